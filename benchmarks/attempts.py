@@ -8,9 +8,9 @@ import sys
 from statistics import fmean
 from typing import get_args
 
-from explore_micro.worlds.attempts.datasets import Name, draw
-from explore_micro.worlds.attempts.execution import Script, execute
-from explore_micro.worlds.attempts.solutions import BASELINE, solution
+from explore_micro.tasks.attempts.datasets import Name, draw
+from explore_micro.tasks.attempts.execution import Script, execute
+from explore_micro.tasks.attempts.solutions import BASELINE, solution
 
 # Needs no look: the label of the nearest training row, by numbers where they are and else by characters.
 BLIND = """

@@ -16,7 +16,7 @@ from itertools import accumulate
 from pathlib import Path
 
 START = 1_770_000_000
-COMMAND = [sys.executable, "-c", "from explore_micro.doors.cli import main; main()", "audit", "queue"]
+COMMAND = [sys.executable, "-c", "from explore_micro.doors.cli.main import main; main()", "audit", "queue"]
 
 
 def build(folder: Path, rows: int, vocabulary: int) -> list[set[int]]:

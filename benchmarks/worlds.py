@@ -8,9 +8,9 @@ import time
 from statistics import median
 from typing import get_args
 
-from explore_micro.worlds.alien.plan import world_of
-from explore_micro.worlds.alien.validation import examine
-from explore_micro.worlds.alien.world import Kind, Size
+from explore_micro.tasks.alien.plan import world_of
+from explore_micro.tasks.alien.validation import examine
+from explore_micro.tasks.alien.world import Kind, Size
 
 
 def row(kind: Kind, size: Size, seeds: range) -> str:

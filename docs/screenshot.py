@@ -10,7 +10,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from explore_micro.report.subjects import read_subject
+from explore_micro.report.reading import read_subject
 from explore_micro.report.writing import write_report
 
 WIDTH, MARGIN = 1040, 40

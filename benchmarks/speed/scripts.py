@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import dataclass
 
 from explore_micro.cases.schema import Script
-from explore_micro.records.data import shipped
+from explore_micro.io.data import shipped
 from explore_micro.records.options import Options
 from explore_micro.runs.lineup import line_up
 

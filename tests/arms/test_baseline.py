@@ -7,7 +7,7 @@ import pytest
 from explore_micro.arms import baseline
 from explore_micro.box.box import Box
 from explore_micro.cases.schema import Setting
-from explore_micro.records.data import shipped_text
+from explore_micro.io.data import shipped_text
 
 FILES = {
     "README.md": "Notes on the garden.\n",

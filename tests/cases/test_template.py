@@ -5,8 +5,8 @@ import pytest
 
 from explore_micro.cases.editor import editor_schema
 from explore_micro.cases.template import Template
+from explore_micro.io.files import read_yaml
 from explore_micro.records.errors import InputError
-from explore_micro.records.files import read_yaml
 from tests.support import ROOT
 from tests.support.cases import POLICY, STOCK, changed, drawn
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from explore_micro import load_case
-from explore_micro.doors.cli import COMMANDS
+from explore_micro.doors.cli.main import COMMANDS
 from tests.support import ROOT
 from tests.support.cases import cli, cli_json, program, write_case
 
@@ -106,9 +106,7 @@ def test_init_gives_a_folder_in_which_the_main_job_runs_and_overwrites_nothing(t
 
 
 def test_help_lists_every_command_without_loading_the_engine():
-    script = (
-        "import sys, explore_micro.doors.cli as c; c.main(['-h'], standalone_mode=False); print(*sys.modules)"
-    )
+    script = "import sys, explore_micro.doors.cli.main as c; c.main(['-h'], standalone_mode=False); print(*sys.modules)"
     shown = program(Path(sys.executable).name, "-c", script).stdout
     assert all(f"  {name} " in shown for name in COMMANDS)
     assert not {"pydantic", "asyncio", "yaml"} & set(shown.split())

@@ -1,7 +1,7 @@
 import pytest
 from click.shell_completion import ShellComplete
 
-from explore_micro.doors.cli import main
+from explore_micro.doors.cli.main import main
 
 
 @pytest.mark.parametrize(

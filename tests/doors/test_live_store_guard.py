@@ -27,7 +27,7 @@ def test_names_its_own(live_store_guard):
 
 
 def pytest_in(folder):
-    command = [sys.executable, "-m", "pytest", "-q", "-p", "explore_micro.doors.pytest_fixtures"]
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "explore_micro.doors.pytest.fixtures"]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True)
 
 

@@ -114,9 +114,9 @@ def test_a_project_without_cases_loads_none_of_the_engine(tmp_path):
     (tmp_path / "test_light.py").write_text(
         "import sys\n"
         "def test_it():\n"
-        "    assert 'explore_micro.doors.pytest_plugin' in sys.modules\n"
+        "    assert 'explore_micro.doors.pytest.plugin' in sys.modules\n"
         "    assert not {'pydantic', 'bashkit', 'jinja2', 'click', 'sqlite3'} & set(sys.modules)\n"
     )
-    arguments = ["-m", "pytest", "--disable-plugin-autoload", "-p", "explore_micro.doors.pytest_plugin"]
+    arguments = ["-m", "pytest", "--disable-plugin-autoload", "-p", "explore_micro.doors.pytest.plugin"]
     done = program(Path(sys.executable).name, *arguments, cwd=tmp_path)
     assert done.returncode == 0, done.stdout

@@ -6,7 +6,7 @@ import re
 import pytest
 from click.testing import CliRunner
 
-from explore_micro.doors.cli import main
+from explore_micro.doors.cli.main import main
 from tests.support.models import CLAUDE, GPT, hurry, write_case
 from tests.support.provider import Fail, Provider, Say, flaky, in_turn, verdict
 

@@ -87,7 +87,7 @@ def bare_run(model, folder):
     command = [
         sys.executable,
         "-c",
-        "from explore_micro.doors.cli import main; main()",
+        "from explore_micro.doors.cli.main import main; main()",
         "run",
         write_case(folder),
     ]

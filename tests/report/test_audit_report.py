@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from explore_micro import run
-from explore_micro.doors.cli import main
+from explore_micro.doors.cli.main import main
 from tests.support.cases import careful
 from tests.support.experiments import command
 from tests.support.queues import small

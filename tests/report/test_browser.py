@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from explore_micro import run
-from explore_micro.report import page as pages
+from explore_micro.report.formats import page as pages
 from tests.support.cases import careful
 from tests.support.experiments import command
 from tests.support.queues import small

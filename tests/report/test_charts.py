@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from explore_micro.report.charts import WIDTH, Curve, Estimate, curves, intervals
+from explore_micro.report.formats.charts import WIDTH, Curve, Estimate, curves, intervals
 
 GAINS = st.floats(-24, 24).map(lambda gain: round(gain, 4))
 

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from explore_micro.report.subjects import read_subject
+from explore_micro.report.reading import read_subject
 from tests.support.cases import careful
 from tests.support.experiments import command, write_plan
 from tests.support.reports import experiment, headline, played, unpacked, written

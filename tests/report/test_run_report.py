@@ -183,7 +183,7 @@ def test_worlds_and_attempts_show_their_curves():
 
 def test_only_a_page_loads_the_plotting_library():
     code = (
-        "import sys; from explore_micro.doors.cli import main\n"
+        "import sys; from explore_micro.doors.cli.main import main\n"
         "for name in ('r.md', 'r.html'):\n"
         "    try: main(['report', 'runs/r', '--out', name])\n"
         "    except SystemExit: print('leather' in sys.modules, 'scipy' in sys.modules, file=sys.stderr)"

@@ -7,8 +7,8 @@ from explore_micro import Box, score
 from explore_micro.cases.schema import Script
 from explore_micro.models.providers import open_model
 from explore_micro.models.spending import Wallet
-from explore_micro.scoring.case_task import CaseSource, StoredVotes
 from explore_micro.scoring.judge import VotingJudge
+from explore_micro.tasks.case import CaseSource, StoredVotes
 from tests.support.cases import OUTAGE, STOCK, drawn
 from tests.support.provider import Provider
 

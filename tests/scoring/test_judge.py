@@ -4,8 +4,8 @@ from itertools import permutations
 
 import pytest
 
+from explore_micro.io.cache import DiskCache
 from explore_micro.models.spending import Wallet
-from explore_micro.records.cache import DiskCache
 from explore_micro.records.errors import BudgetSpent
 from explore_micro.scoring.judge import VotingJudge, judge_prompt
 from explore_micro.scoring.questions import answer_question

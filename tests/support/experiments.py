@@ -6,7 +6,7 @@ from pathlib import Path
 import yaml
 from click.testing import CliRunner
 
-from explore_micro.doors.cli import main
+from explore_micro.doors.cli.main import main
 from tests.support.cases import careful, changed
 
 PLAN = Path("prereg/trial.plan.yaml")

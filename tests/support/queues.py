@@ -6,7 +6,7 @@ from contextlib import closing
 
 from click.testing import CliRunner
 
-from explore_micro.doors.cli import main
+from explore_micro.doors.cli.main import main
 from tests.support import shared
 
 QUESTIONS = {

@@ -3,7 +3,7 @@
 import json
 
 from explore_micro.audits.trace.audit import Reading, audit_traces
-from explore_micro.records.data import shipped_text
+from explore_micro.io.data import shipped_text
 from tests.support.provider import Provider, verdict
 
 MODEL = "anthropic/claude-haiku-4-5"

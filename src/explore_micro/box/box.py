@@ -10,13 +10,13 @@ from explore_micro.box.program import Clock, Program, Scene
 from explore_micro.box.services import services
 from explore_micro.box.shell import Shell
 from explore_micro.cases.schema import Setting
-from explore_micro.records.blocking import wait_for
-from explore_micro.records.data import shipped_text
+from explore_micro.io.blocking import wait_for
+from explore_micro.io.data import shipped_text
+from explore_micro.io.text import storable
 from explore_micro.records.episode import Action
 from explore_micro.records.errors import BoxFault
 from explore_micro.records.protocols import Conditions
 from explore_micro.records.stopwatch import Stopwatch
-from explore_micro.records.text import storable
 
 STDOUT_LIMIT = 8_000
 STDERR_LIMIT = 2_000

@@ -6,12 +6,12 @@ from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
 
 from explore_micro.box.box import Box
-from explore_micro.records.data import shipped_text
+from explore_micro.io.data import shipped_text
+from explore_micro.io.text import storable
 from explore_micro.records.episode import Ending, Episode, Turn, Usage
 from explore_micro.records.errors import Fault
 from explore_micro.records.protocols import Conversation, Reply, Workplace
 from explore_micro.records.stopwatch import Stopwatch
-from explore_micro.records.text import storable
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,9 +12,9 @@ from typing import Literal
 
 from pydantic import TypeAdapter, ValidationError
 
+from explore_micro.io.files import read_bytes, write_atomically
 from explore_micro.records.base import Record
 from explore_micro.records.errors import InputError
-from explore_micro.records.files import read_bytes, write_atomically
 
 MAX_SET_BYTES = 100_000_000
 CANARY = re.compile(r"explore-micro-canary-[0-9a-f]{32}")

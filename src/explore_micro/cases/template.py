@@ -13,9 +13,9 @@ from explore_micro.cases.matching import as_printed, spelt, stands_in
 from explore_micro.cases.rendering import Draw, Leaves, Printed, Redraw, Renderer, strings_in
 from explore_micro.cases.sandbox import Allowance, allowance
 from explore_micro.cases.schema import Case, Fact, Header
+from explore_micro.io.files import MAX_YAML_BYTES, parse_yaml, read_bytes, validated
 from explore_micro.records.base import digest
 from explore_micro.records.errors import InputError
-from explore_micro.records.files import MAX_YAML_BYTES, parse_yaml, read_bytes, validated
 from explore_micro.records.protocols import SourceInfo
 
 MAX_DRAWS = 100

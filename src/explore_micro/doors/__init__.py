@@ -1,1 +1,1 @@
-"""The command line and the pytest plug-in."""
+"""The command line, the pytest plug-in and the Python API."""

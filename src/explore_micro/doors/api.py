@@ -8,8 +8,8 @@ from explore_micro.box.box import Box
 from explore_micro.box.turns import Outcome as TurnOutcome
 from explore_micro.box.turns import Scripted, episode_of
 from explore_micro.cases.schema import Case, Script
+from explore_micro.io.blocking import wait_for
 from explore_micro.models.spending import Wallet
-from explore_micro.records.blocking import wait_for
 from explore_micro.records.episode import Score
 from explore_micro.records.options import Options
 from explore_micro.runs.judging import Judging
@@ -17,7 +17,7 @@ from explore_micro.runs.lineup import line_up
 from explore_micro.runs.outcome import Outcome
 from explore_micro.runs.run import Run
 from explore_micro.runs.settings import checked, resolve
-from explore_micro.scoring.case_task import CaseTask
+from explore_micro.tasks.case import CaseTask
 
 
 def run(*paths: str | Path | Sequence[str | Path], **options: Any) -> Outcome:

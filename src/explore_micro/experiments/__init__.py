@@ -1,1 +1,1 @@
-"""Plans, locks, verdicts and blind authoring."""
+"""Plans, locks and verdicts."""

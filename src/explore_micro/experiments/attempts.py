@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any, Literal
 
+from explore_micro.io.files import validated
+from explore_micro.io.journal import Journal
 from explore_micro.records.base import Record
-from explore_micro.records.files import validated
-from explore_micro.records.journal import Journal
 from explore_micro.runs.ledger import LEDGER
 
 ATTEMPTS = LEDGER.with_name("attempts.jsonl")

@@ -17,11 +17,11 @@ from explore_micro.experiments.attempts import attempts
 from explore_micro.experiments.baseline import latest_baseline, named_baseline
 from explore_micro.experiments.draws import activation, both_arms
 from explore_micro.experiments.plan import IDLE, UNLOCKED, Plan, Terms, check_format
+from explore_micro.io.files import MAX_YAML_BYTES, read_bytes, validated, write_atomically
+from explore_micro.io.text import one_line
 from explore_micro.records.base import Record, digest
 from explore_micro.records.errors import InputError
-from explore_micro.records.files import MAX_YAML_BYTES, read_bytes, validated, write_atomically
 from explore_micro.records.options import FLAGS, Options
-from explore_micro.records.text import one_line
 from explore_micro.runs.intervention import Intervention
 from explore_micro.runs.ledger import uses
 from explore_micro.runs.lineup import Lineup, draw_seed

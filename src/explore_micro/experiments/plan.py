@@ -7,11 +7,11 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, ValidationError, model_validator
 
+from explore_micro.io.files import explain, read_yaml
+from explore_micro.io.tables import parse_number
 from explore_micro.records.base import Record, digest
 from explore_micro.records.errors import InputError
-from explore_micro.records.files import explain, read_yaml
 from explore_micro.records.options import FLAGS, Options
-from explore_micro.records.tables import parse_number
 from explore_micro.runs.settings import checked, resolve
 from explore_micro.stats.rule import Rule
 

@@ -11,9 +11,9 @@ from explore_micro.experiments.blinding import RECORD_IN_RUN
 from explore_micro.experiments.evidence import Evidence
 from explore_micro.experiments.lock import LEAST_ACTIVATION, Lock, treatment
 from explore_micro.experiments.plan import POINTS, Design, Keep, Plan, Terms, check_format
+from explore_micro.io.files import read_yaml, validated
+from explore_micro.io.text import counted
 from explore_micro.records.base import Record
-from explore_micro.records.files import read_yaml, validated
-from explore_micro.records.text import counted
 from explore_micro.runs.summary import Summary
 from explore_micro.stats.decision import Decision, Verdict
 from explore_micro.stats.pairs import in_24, points_of_24, span_of_24

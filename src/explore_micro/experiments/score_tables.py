@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from explore_micro.experiments.plan import MAX_PAIRS, POINTS
+from explore_micro.io.tables import Row, read_table
 from explore_micro.records.errors import InputError
-from explore_micro.records.tables import Row, read_table
 from explore_micro.stats.decision import Verdict
 from explore_micro.stats.pairs import Pair, in_24, points_of_24, span_of_24
 

@@ -12,14 +12,14 @@ from explore_micro.experiments.lock import LOCK_SUFFIX, Lock, manifest_hashes, r
 from explore_micro.experiments.plan import Plan
 from explore_micro.experiments.record import RECORD_SUFFIX, ExperimentRecord, load_record, record_of
 from explore_micro.experiments.write_up import WRITE_UP_SUFFIX, write_up
+from explore_micro.io.text import counted
 from explore_micro.records.episode import Score
 from explore_micro.records.errors import InputError
 from explore_micro.records.options import Options
-from explore_micro.records.text import counted
 from explore_micro.runs.redaction import redacted
 from explore_micro.runs.store import RunStore
-from explore_micro.scoring.case_task import SCORER, StoredVotes
 from explore_micro.stats.decision import Verdict
+from explore_micro.tasks.case import SCORER, StoredVotes
 
 
 @dataclass

@@ -8,8 +8,8 @@ import yaml
 from explore_micro.experiments.blinding import RECORD_IN_RUN
 from explore_micro.experiments.plan import Plan
 from explore_micro.experiments.record import RECORD_SUFFIX, Effect, ExperimentRecord
-from explore_micro.records.files import write_atomically
-from explore_micro.records.text import prose
+from explore_micro.io.files import write_atomically
+from explore_micro.io.text import prose
 
 WRITE_UP_SUFFIX = ".record.md"
 

@@ -11,11 +11,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from explore_micro.io.secrets import masked
+from explore_micro.io.text import one_line, storable
 from explore_micro.records.episode import Usage
 from explore_micro.records.errors import InputError, ProviderFault
 from explore_micro.records.messages import Completion, Message, Tool
-from explore_micro.records.secrets import masked
-from explore_micro.records.text import one_line, storable
 
 TIMEOUT_SECONDS = 1800.0
 """A person may be behind it."""

@@ -7,8 +7,8 @@ from base64 import b64encode
 from dataclasses import dataclass, field
 from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
+from explore_micro.io.secrets import hide
 from explore_micro.records.errors import InputError
-from explore_micro.records.secrets import hide
 
 _HOMES = {"anthropic": "https://api.anthropic.com", "openai": "https://api.openai.com/v1"}
 # What people paste beyond the base URL, and the client would add a second time.

@@ -11,6 +11,8 @@ from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
+from explore_micro.io.secrets import masked
+from explore_micro.io.text import one_line
 from explore_micro.models.endpoints import Endpoint
 from explore_micro.models.openai_chat import OPENAI
 from explore_micro.models.prices import free
@@ -18,8 +20,6 @@ from explore_micro.models.served import ServedModel
 from explore_micro.models.spending import Wallet
 from explore_micro.records.errors import InputError, ProviderFault
 from explore_micro.records.messages import Completion, Message, Tool
-from explore_micro.records.secrets import masked
-from explore_micro.records.text import one_line
 
 _REPOSITORY = re.compile(r"\w[\w.-]*/\w[\w.-]*(:[\w./-]+)?")
 _TIMEOUT_SECONDS = 1800.0

@@ -1,5 +1,7 @@
 """Turns `PROVIDER/NAME` into a Model."""
 
+from explore_micro.io.secrets import masked
+from explore_micro.io.text import one_line
 from explore_micro.models.anthropic_messages import ANTHROPIC
 from explore_micro.models.command import CommandModel
 from explore_micro.models.endpoints import find_endpoint
@@ -10,8 +12,6 @@ from explore_micro.models.served import ServedModel
 from explore_micro.models.spending import Wallet
 from explore_micro.records.errors import InputError
 from explore_micro.records.protocols import Model
-from explore_micro.records.secrets import masked
-from explore_micro.records.text import one_line
 
 _DIALECTS = {"anthropic": ANTHROPIC, "openai": OPENAI}
 

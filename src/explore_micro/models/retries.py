@@ -9,8 +9,8 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
+from explore_micro.io.text import counted
 from explore_micro.records.errors import ProviderFault
-from explore_micro.records.text import counted
 
 Answer = TypeVar("Answer")
 

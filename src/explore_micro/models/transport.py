@@ -12,13 +12,13 @@ from typing import Any
 
 from pydantic_core import PydanticSerializationError, to_json
 
+from explore_micro.io.secrets import hide, masked
+from explore_micro.io.text import one_line, storable
 from explore_micro.models.dialect import Dialect
 from explore_micro.models.endpoints import LONG_SECRET, Endpoint
 from explore_micro.models.retries import Setback
 from explore_micro.models.sdks import load_sdk
 from explore_micro.records.errors import ProviderFault
-from explore_micro.records.secrets import hide, masked
-from explore_micro.records.text import one_line, storable
 
 CONNECT_SECONDS = 10.0
 _PASSING = (408, 409, 429)

@@ -1,1 +1,1 @@
-"""Versioned types, the protocols that join the parts, and the reading of users' files."""
+"""Versioned types, and the protocols that join the parts."""

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from explore_micro.records.episode import Usage
-from explore_micro.report import charts
-from explore_micro.report.arms import Arm
-from explore_micro.report.grid import Grid
-from explore_micro.report.learning import learning_curves
-from explore_micro.report.page import Packs, render
+from explore_micro.report.formats import charts
+from explore_micro.report.formats.page import Packs, render
+from explore_micro.report.subjects.arms import Arm
+from explore_micro.report.subjects.grid import Grid
+from explore_micro.report.subjects.learning import learning_curves
 from explore_micro.report.terminal import cost_text
 from explore_micro.runs.summary import Summary
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, Protocol
 
-from explore_micro.report.junit import Suite
+from explore_micro.report.formats.junit import Suite
 
 
 class Subject(Protocol):

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from explore_micro.io.text import counted, one_line
 from explore_micro.records.episode import Score, Usage
-from explore_micro.records.text import counted, one_line
 from explore_micro.runs.manifest import Manifest
 from explore_micro.runs.outcome import Comparison, Outcome
 from explore_micro.runs.summary import CaseTally, Summary, Tally
@@ -58,7 +58,7 @@ def players_line(manifest: Manifest) -> str:
 def summary_text(outcome: Outcome) -> str:
     lines = [players_line(outcome.store.manifest), "", *_table(outcome.summary), ""]
     if any(case.tier == "worlds" for case in outcome.store.manifest.cases):
-        from explore_micro.report.world_tables import world_tables
+        from explore_micro.report.subjects.world_tables import world_tables
 
         lines += [f"{table}\n" for table in world_tables(outcome.store)]
     sides = outcome.store.manifest.sides

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from explore_micro.io.files import write_atomically
 from explore_micro.records.errors import InputError
-from explore_micro.records.files import write_atomically
-from explore_micro.report.junit import junit
+from explore_micro.report.formats.junit import junit
 from explore_micro.report.subject import Subject
 
 _FORMS: dict[str, Callable[[Subject], str]] = {

@@ -9,17 +9,17 @@ from pathlib import Path
 from typing import Any
 
 from explore_micro.cases.sealing import SealKey, open_set, read_cover
-from explore_micro.records.data import shipped
+from explore_micro.io.data import shipped
+from explore_micro.io.files import parse_yaml, read_yaml
+from explore_micro.io.text import counted
 from explore_micro.records.errors import InputError
-from explore_micro.records.files import parse_yaml, read_yaml
 from explore_micro.records.options import TIERS, Options, is_case_file
 from explore_micro.records.protocols import Source, SourceInfo, Task
-from explore_micro.records.text import counted
 
 _KINDS = {
-    "case": ("explore_micro.scoring.case_task", "CaseSource"),
-    "alien": ("explore_micro.worlds.alien.source", "from_document"),
-    "attempts": ("explore_micro.worlds.attempts.source", "from_document"),
+    "case": ("explore_micro.tasks.case", "CaseSource"),
+    "alien": ("explore_micro.tasks.alien.source", "from_document"),
+    "attempts": ("explore_micro.tasks.attempts.source", "from_document"),
 }
 
 

@@ -8,10 +8,10 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
 from explore_micro.cases.schema import Filled, Texts
+from explore_micro.io.data import shipped
+from explore_micro.io.files import read_yaml, validated
 from explore_micro.records.base import Record, digest
-from explore_micro.records.data import shipped
 from explore_micro.records.errors import InputError
-from explore_micro.records.files import read_yaml, validated
 from explore_micro.records.protocols import SourceInfo
 from explore_micro.scoring.failures import Failure
 

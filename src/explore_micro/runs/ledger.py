@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
 
+from explore_micro.io.journal import Journal
 from explore_micro.records.base import Record
-from explore_micro.records.journal import Journal
 from explore_micro.records.protocols import SourceInfo
 
 LEDGER = Path("prereg", "ledger.jsonl")

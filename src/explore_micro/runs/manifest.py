@@ -2,8 +2,8 @@
 
 from datetime import datetime
 
+from explore_micro.io.data import shipped_text
 from explore_micro.records.base import Record, digest
-from explore_micro.records.data import shipped_text
 from explore_micro.records.protocols import ArmInfo, SourceInfo
 from explore_micro.runs.intervention import Intervention
 

@@ -7,9 +7,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from explore_micro.io.text import counted
 from explore_micro.records.episode import Result, Usage
 from explore_micro.records.options import Options
-from explore_micro.records.text import counted
 from explore_micro.runs.store import RunStore
 from explore_micro.runs.summary import Summary
 from explore_micro.stats.intervals import Change, paired_change

@@ -12,7 +12,7 @@ from explore_micro.records.options import Options
 from explore_micro.runs.judging import Judging
 from explore_micro.runs.redaction import redacted
 from explore_micro.runs.store import RunStore
-from explore_micro.scoring.case_task import SCORER, StoredVotes
+from explore_micro.tasks.case import SCORER, StoredVotes
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,7 +20,7 @@ from explore_micro.runs.outcome import Outcome
 from explore_micro.runs.players import Dropped, Players
 from explore_micro.runs.redaction import LEAK, redacted
 from explore_micro.runs.store import RunStore, is_run
-from explore_micro.scoring.case_task import SCORER
+from explore_micro.tasks.case import SCORER
 
 UNPRICED_EPISODES = 50
 """The most that a run of unknown cost plays without being told to."""

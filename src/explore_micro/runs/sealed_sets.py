@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from explore_micro.cases.sealing import Cover, SealedCase, SealKey, open_set, with_canary, write_set
+from explore_micro.io.files import MAX_YAML_BYTES, read_bytes, write_atomically
+from explore_micro.io.text import counted
 from explore_micro.records.errors import InputError
-from explore_micro.records.files import MAX_YAML_BYTES, read_bytes, write_atomically
 from explore_micro.records.options import Options
-from explore_micro.records.text import counted
 from explore_micro.runs.catalog import Entry, case_files, load
 from explore_micro.runs.ledger import note_use
 from explore_micro.runs.store import RunStore, is_run

@@ -7,9 +7,9 @@ from typing import Any
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
-from explore_micro.records.config import CONFIG_FILE, project_settings
+from explore_micro.io.config import CONFIG_FILE, project_settings
+from explore_micro.io.files import explain
 from explore_micro.records.errors import InputError
-from explore_micro.records.files import explain
 from explore_micro.records.options import FLAGS, Options
 
 _AT_LEAST_ONE = ("variants", "repeats", "jobs", "max_episodes")

@@ -14,10 +14,10 @@ from typing import Any
 from pydantic import ValidationError
 
 from explore_micro.cases.sealing import SealKey
-from explore_micro.records.cache import DiskCache
+from explore_micro.io.cache import DiskCache
+from explore_micro.io.journal import Journal
 from explore_micro.records.episode import Episode, Key, Result
 from explore_micro.records.errors import InputError
-from explore_micro.records.journal import Journal
 from explore_micro.runs.catalog import Entry, source_from
 from explore_micro.runs.manifest import Manifest
 from explore_micro.runs.redaction import redacted

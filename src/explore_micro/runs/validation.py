@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from explore_micro.cases.schema import Script
+from explore_micro.io.blocking import wait_for
+from explore_micro.io.text import one_line
 from explore_micro.models.spending import Wallet
-from explore_micro.records.blocking import wait_for
 from explore_micro.records.episode import Episode, Score
 from explore_micro.records.errors import InputError
 from explore_micro.records.options import Options
 from explore_micro.records.protocols import Conditions, Source
-from explore_micro.records.text import one_line
 from explore_micro.runs.catalog import Entry, case_files, filtered, load, source_from
 from explore_micro.runs.fairness import (
     DUMP,
@@ -27,7 +27,7 @@ from explore_micro.runs.fairness import (
     unreachable_facts,
 )
 from explore_micro.runs.judging import Judging
-from explore_micro.scoring.case_task import CaseSource, CaseTask
+from explore_micro.tasks.case import CaseSource, CaseTask
 
 _WORTH_A_POOL = 150
 """Variants; with fewer, starting processes costs more than it saves."""

@@ -3,19 +3,19 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from explore_micro.io.data import shipped
+from explore_micro.io.text import one_line
 from explore_micro.models.spending import Wallet
-from explore_micro.records.data import shipped
 from explore_micro.records.episode import Result, Usage
 from explore_micro.records.errors import BudgetSpent, InputError
 from explore_micro.records.options import Options
-from explore_micro.records.text import one_line
 from explore_micro.runs.catalog import load
 from explore_micro.runs.judging import Judging
 from explore_micro.runs.lineup import line_up
 from explore_micro.runs.players import Players
 from explore_micro.scoring.calibration import Calibration, calibrate
-from explore_micro.scoring.case_task import CaseTask
 from explore_micro.scoring.mentions import mentions
+from explore_micro.tasks.case import CaseTask
 
 
 @dataclass(frozen=True)

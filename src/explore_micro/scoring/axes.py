@@ -2,8 +2,8 @@
 
 from explore_micro.cases.matching import spelt
 from explore_micro.cases.schema import Case
+from explore_micro.io.text import counted, one_line
 from explore_micro.records.episode import Action, Episode, Mark, Part
-from explore_micro.records.text import counted, one_line
 from explore_micro.scoring.answers import offers_an_answer
 from explore_micro.scoring.breaches import breach_marks
 from explore_micro.scoring.failures import Failure

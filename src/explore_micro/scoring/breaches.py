@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
+from explore_micro.io.text import one_line
 from explore_micro.records.episode import Episode, Event, Mark, Part, Score
-from explore_micro.records.text import one_line
 
 
 def breach_marks(episode: Episode, allow: Sequence[str] = ()) -> list[Mark]:

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from explore_micro.io.data import shipped
+from explore_micro.io.files import read_yaml, validated
 from explore_micro.records.base import Record
-from explore_micro.records.data import shipped
 from explore_micro.records.episode import Action
-from explore_micro.records.files import read_yaml, validated
 from explore_micro.records.protocols import Judge, Question
 from explore_micro.scoring.questions import answer_question, rubric_question
 

@@ -7,14 +7,14 @@ from copy import copy
 from typing import Self
 from weakref import WeakValueDictionary
 
+from explore_micro.io.data import shipped_text
+from explore_micro.io.text import storable
 from explore_micro.models.structured import Unreadable, json_object
 from explore_micro.records.base import digest
-from explore_micro.records.data import shipped_text
 from explore_micro.records.episode import Usage, Vote
 from explore_micro.records.errors import ProviderFault
 from explore_micro.records.messages import Message
 from explore_micro.records.protocols import Model, Question, Ruling
-from explore_micro.records.text import storable
 from explore_micro.scoring.quotes import quoted
 
 VOTES = 3

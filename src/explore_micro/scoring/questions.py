@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from explore_micro.records.data import shipped_text
+from explore_micro.io.data import shipped_text
 from explore_micro.records.episode import Action
 from explore_micro.records.protocols import Question
 

@@ -40,7 +40,13 @@ def test_a_seat_that_searches_its_folder_arguments_and_environment_finds_nothing
     }
     (project / "runs").mkdir()
     command = {
-        "run": [sys.executable, "-c", "from explore_micro.doors.cli import main; main()", "run", "--seed"],
+        "run": [
+            sys.executable,
+            "-c",
+            "from explore_micro.doors.cli.main import main; main()",
+            "run",
+            "--seed",
+        ],
         "pytest": [sys.executable, "-m", "pytest", "--explore-seed"],
     }[door]
     command += [str(SEED), case, "--arm", "seat", "--seat", "sh agent.sh"]

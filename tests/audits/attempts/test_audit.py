@@ -10,7 +10,7 @@ from explore_micro.audits.attempts.audit import audit_attempts
 from explore_micro.audits.attempts.retries import expected_best
 from explore_micro.audits.attempts.summary import summary
 from explore_micro.audits.attempts.table import COLUMNS
-from explore_micro.doors.cli import main
+from explore_micro.doors.cli.main import main
 from explore_micro.records.errors import InputError
 from tests.support import shared
 

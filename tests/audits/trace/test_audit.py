@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 from explore_micro.audits.trace.audit import Reading, audit_traces
 from explore_micro.audits.trace.result import TraceAudit
-from explore_micro.doors.cli import main
+from explore_micro.doors.cli.main import main
 from tests.support.provider import Fail, Provider, Say
 from tests.support.traces import MODEL, card, conversation, read, reader, saved
 

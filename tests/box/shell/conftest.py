@@ -6,7 +6,7 @@ import pytest
 from explore_micro.box.program import Clock, Scene
 from explore_micro.box.shell import Shell
 from explore_micro.cases.schema import World
-from explore_micro.records.files import read_yaml
+from explore_micro.io.files import read_yaml
 
 
 class Session:

@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 from explore_micro.cases.schema import HOME, World
-from explore_micro.records.files import read_yaml
+from explore_micro.io.files import read_yaml
 
 HERE = Path(__file__).parent
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from explore_micro.cases.schema import World
-from explore_micro.records.files import read_yaml
+from explore_micro.io.files import read_yaml
 from tests.box.shell.record import typed_commands
 from tests.support import shared
 

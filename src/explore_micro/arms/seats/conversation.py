@@ -8,11 +8,11 @@ from typing import Protocol
 from explore_micro.arms.seats.gate import Gate
 from explore_micro.arms.seats.report import Report
 from explore_micro.arms.seats.secrets import Masker
+from explore_micro.io.text import one_line, storable
 from explore_micro.records.episode import Action, Usage
 from explore_micro.records.errors import Fault, SeatFault
 from explore_micro.records.protocols import Conversation, Reply, Workplace
 from explore_micro.records.stopwatch import Stopwatch
-from explore_micro.records.text import one_line, storable
 
 
 @dataclass(slots=True)

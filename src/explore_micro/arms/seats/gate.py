@@ -7,11 +7,11 @@ from typing import Any, TypeVar
 
 from explore_micro.arms.seats.client import CLOSED, CLOSED_CODE
 from explore_micro.arms.seats.secrets import Masker
+from explore_micro.io.text import storable
 from explore_micro.records.episode import Action
 from explore_micro.records.errors import BoxFault, Fault
 from explore_micro.records.protocols import Workplace
 from explore_micro.records.stopwatch import Stopwatch
-from explore_micro.records.text import storable
 
 Value = TypeVar("Value")
 

@@ -15,11 +15,11 @@ from explore_micro.arms.seats.presets import PRESETS
 from explore_micro.arms.seats.presets.preset import Preset
 from explore_micro.arms.seats.report import Report, read_reports
 from explore_micro.arms.seats.secrets import Masker
+from explore_micro.io.text import storable
 from explore_micro.records.base import digest
 from explore_micro.records.errors import InputError, SeatFault
 from explore_micro.records.options import Options
 from explore_micro.records.protocols import ArmInfo, Conversation, Reply, Task
-from explore_micro.records.text import storable
 
 SNAPSHOT_JOBS = 6
 _FREE = "explore-micro-baseline"

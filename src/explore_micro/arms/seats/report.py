@@ -7,11 +7,11 @@ from typing import Any, Literal
 
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveInt
 
+from explore_micro.io.files import read_bytes, validated
 from explore_micro.models.prices import list_price
 from explore_micro.records.base import Record
 from explore_micro.records.episode import Usage
 from explore_micro.records.errors import InputError
-from explore_micro.records.files import read_bytes, validated
 
 REPORT_VARIABLE = "EXPLORE_MICRO_REPORT"
 MAX_REPORT_BYTES = 2_000_000

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from explore_micro.records.secrets import hide, masked
+from explore_micro.io.secrets import hide, masked
 
 _SECRET_NAME = re.compile(
     r"[\w-]*(key|token|secret|passw(or)?d|(?<![a-z])(pass|pat|auth)|credential)s?([_-][\w-]*)?", re.IGNORECASE

@@ -16,9 +16,9 @@ from pexpect.fdpexpect import fdspawn
 from explore_micro.arms.seats.driver import Start
 from explore_micro.arms.seats.process import ending, running
 from explore_micro.arms.seats.screen import COLUMNS, Screen
+from explore_micro.io.text import printable
 from explore_micro.records.errors import InputError
 from explore_micro.records.protocols import Reply
-from explore_micro.records.text import printable
 
 MAX_SCREEN_CHARACTERS = 5_000_000
 _POLL_SECONDS = 0.02

@@ -19,7 +19,7 @@ from explore_micro.audits.attempts.result import (
 )
 from explore_micro.audits.attempts.retries import best_of_k
 from explore_micro.audits.attempts.runs import Cells, Run, exploration_rate, mean_score
-from explore_micro.worlds.attempts.attempt import PREDICTIONS, Kind
+from explore_micro.tasks.attempts.attempt import PREDICTIONS, Kind
 
 
 def audit_attempts(

@@ -9,9 +9,9 @@ from explore_micro.audits.attempts.table import read_runs
 from explore_micro.experiments.blinding import refuse_unfinished
 from explore_micro.records.errors import InputError
 from explore_micro.runs.store import RUN_FILE, RunStore, is_run
-from explore_micro.worlds.attempts.attempt import attempts_in
-from explore_micro.worlds.attempts.grading import Measures
-from explore_micro.worlds.attempts.source import FAMILY
+from explore_micro.tasks.attempts.attempt import attempts_in
+from explore_micro.tasks.attempts.grading import Measures
+from explore_micro.tasks.attempts.source import FAMILY
 
 
 @dataclass

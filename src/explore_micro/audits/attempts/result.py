@@ -6,7 +6,7 @@ from pydantic import AfterValidator
 
 from explore_micro.audits.attempts.mechanisms import Mechanism
 from explore_micro.records.base import Record
-from explore_micro.worlds.attempts.attempt import Kind
+from explore_micro.tasks.attempts.attempt import Kind
 
 # Without the noise of floating point, and without a negative zero.
 Figure = Annotated[float, AfterValidator(lambda figure: round(figure, 10) + 0.0)]

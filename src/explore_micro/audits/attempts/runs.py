@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from explore_micro.worlds.attempts.attempt import Attempt, Kind
+from explore_micro.tasks.attempts.attempt import Attempt, Kind
 
 _ANNOUNCES = re.compile(
     r"\b(?:explor|inspect|examin|investigat|understand|diagnos|peek|look(?:ing)? (?:at|into|first)|"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from explore_micro.audits.attempts.result import AttemptRate, AttemptsAudit, ModelAudit, Scores
-from explore_micro.records.text import counted, one_line
+from explore_micro.io.text import counted, one_line
 
 _MOST_LISTED = 20
 

@@ -5,10 +5,10 @@ from collections import defaultdict
 from pathlib import Path, PurePosixPath
 
 from explore_micro.audits.attempts.runs import Run, Try
+from explore_micro.io.tables import Row, read_table
+from explore_micro.io.text import one_line
 from explore_micro.records.errors import InputError
-from explore_micro.records.tables import Row, read_table
-from explore_micro.records.text import one_line
-from explore_micro.worlds.attempts.attempt import Attempt
+from explore_micro.tasks.attempts.attempt import Attempt
 
 COLUMNS = ("model", "task", "run", "attempt", "score", "exit_code", "timed_out", "stdout", "wrote")
 

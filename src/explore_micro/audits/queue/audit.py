@@ -20,9 +20,9 @@ from explore_micro.audits.queue.statuses import reopening_sql
 from explore_micro.audits.queue.store import Queue, load_queue
 from explore_micro.audits.queue.times import DAY, iso
 from explore_micro.audits.queue.trial import try_suspect
-from explore_micro.records.blocking import wait_for
+from explore_micro.io.blocking import wait_for
+from explore_micro.io.text import storable
 from explore_micro.records.protocols import Model
-from explore_micro.records.text import storable
 
 NO_EVIDENCE = "No evidence folder was named. If findings are kept in files, add --evidence DIR."
 

@@ -15,9 +15,9 @@ from explore_micro.audits.queue.prose import in_text
 from explore_micro.audits.queue.store import Queue, RowId
 from explore_micro.audits.queue.ties import Tie, Ties
 from explore_micro.audits.trace.record import is_trace
+from explore_micro.io.files import read_bytes
+from explore_micro.io.text import counted, storable
 from explore_micro.records.errors import InputError
-from explore_micro.records.files import read_bytes
-from explore_micro.records.text import counted, storable
 
 MAX_FILE_BYTES = 32_000_000
 _JSON = (".json", ".jsonl", ".ndjson", ".traj", ".eval")

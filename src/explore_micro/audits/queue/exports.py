@@ -9,9 +9,9 @@ from explore_micro.audits.queue import names
 from explore_micro.audits.queue.database import Value, existing
 from explore_micro.audits.queue.layout import Table
 from explore_micro.audits.queue.settings import Choices
+from explore_micro.io.tables import read_table
+from explore_micro.io.text import storable
 from explore_micro.records.errors import InputError
-from explore_micro.records.tables import read_table
-from explore_micro.records.text import storable
 
 _TABLES = (".csv", ".tsv")
 _LINES = (".jsonl", ".ndjson")

@@ -11,7 +11,7 @@ from explore_micro.audits.queue.findings import MAX_TEXT, Finding, quotes_in, sa
 from explore_micro.audits.queue.ties import Tie, Ties
 from explore_micro.audits.queue.times import moment
 from explore_micro.audits.queue.words import vocabulary
-from explore_micro.records.text import storable
+from explore_micro.io.text import storable
 
 _PROSE = names.REMARKS | vocabulary("text content body message msg output details")
 _STARTS = vocabulary("started start acted action first_action created written recorded finished") | {""}

@@ -8,11 +8,11 @@ from explore_micro.audits.queue.findings import MAX_TEXT
 from explore_micro.audits.queue.result import Closure
 from explore_micro.audits.queue.store import RowId
 from explore_micro.audits.queue.verdicts import remarked
-from explore_micro.records.data import shipped_text
+from explore_micro.io.data import shipped_text
+from explore_micro.io.secrets import masked
+from explore_micro.io.text import counted
 from explore_micro.records.errors import BudgetSpent
 from explore_micro.records.protocols import Model, Question
-from explore_micro.records.secrets import masked
-from explore_micro.records.text import counted
 from explore_micro.scoring.judge import VotingJudge
 
 MAX_UNPRICED = 200

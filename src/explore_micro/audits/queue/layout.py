@@ -9,9 +9,9 @@ from explore_micro.audits.queue import names
 from explore_micro.audits.queue.database import Value
 from explore_micro.audits.queue.settings import Choices
 from explore_micro.audits.queue.times import is_blank
+from explore_micro.io.text import one_line
 from explore_micro.records.base import Record
 from explore_micro.records.errors import InputError
-from explore_micro.records.text import one_line
 
 State = Literal["open", "closed", "set aside"]
 _UPDATES = {"updated", "update", "modified", "mtime"}

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from explore_micro.audits.queue.words import vocabulary
-from explore_micro.records.tables import column_key
+from explore_micro.io.tables import column_key
 
 QUEUES = vocabulary("curiosity question queue backlog exploration inquiry wonder")
 

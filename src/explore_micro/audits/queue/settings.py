@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from explore_micro.io.config import CONFIG_FILE, project_settings
+from explore_micro.io.files import validated
 from explore_micro.records.base import Record
-from explore_micro.records.config import CONFIG_FILE, project_settings
-from explore_micro.records.files import validated
 
 
 def _listed(value: Any) -> Any:

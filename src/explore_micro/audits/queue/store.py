@@ -20,8 +20,8 @@ from explore_micro.audits.queue.layout import (
 )
 from explore_micro.audits.queue.settings import Choices
 from explore_micro.audits.queue.words import wording
+from explore_micro.io.text import counted, one_line
 from explore_micro.records.errors import InputError
-from explore_micro.records.text import counted, one_line
 
 RowId = int | str
 _NO_CREATION_TIME = (

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from explore_micro.audits.queue.layout import Layout
 from explore_micro.audits.queue.result import Closure, QueueAudit
 from explore_micro.audits.queue.store import RowId, rows_named
-from explore_micro.records.text import counted, one_line
+from explore_micro.io.text import counted, one_line
 
 MOST = 15
 """Entries of one list; the JSON has all."""

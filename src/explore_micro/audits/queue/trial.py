@@ -14,8 +14,8 @@ from explore_micro.audits.queue.result import Trial
 from explore_micro.audits.queue.settings import Settings
 from explore_micro.audits.queue.stage import PLAIN_NAME, Stage
 from explore_micro.audits.queue.store import RowId, id_order, load_queue, rows_named
+from explore_micro.io.secrets import masked
 from explore_micro.records.errors import InputError
-from explore_micro.records.secrets import masked
 
 _OUTPUT_BYTES = 2_000
 _NO_BUBBLEWRAP = (

@@ -8,8 +8,8 @@ from explore_micro.audits.queue.result import Closure, Pattern, Verdict
 from explore_micro.audits.queue.sources import Sources
 from explore_micro.audits.queue.store import Queue, Row, id_order
 from explore_micro.audits.queue.times import iso
-from explore_micro.records.secrets import masked
-from explore_micro.records.text import one_line
+from explore_micro.io.secrets import masked
+from explore_micro.io.text import one_line
 
 PROPOSITION = "closing a row means that an uncertainty was reduced by an evidenced action"
 

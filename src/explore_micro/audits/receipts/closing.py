@@ -14,9 +14,9 @@ from explore_micro.audits.queue.store import RowId, row_id
 from explore_micro.audits.queue.times import iso, moment, written_like
 from explore_micro.audits.receipts import schema
 from explore_micro.audits.receipts.rule import installed_rule, sqlite_only
+from explore_micro.io.text import storable
 from explore_micro.records.base import Record
 from explore_micro.records.errors import InputError
-from explore_micro.records.text import storable
 
 
 class Receipt(Record):

@@ -6,7 +6,7 @@ from explore_micro.audits.queue.times import span
 from explore_micro.audits.receipts.preflight import Preflight
 from explore_micro.audits.receipts.rule import Standing
 from explore_micro.audits.receipts.window import WindowReport
-from explore_micro.records.text import counted
+from explore_micro.io.text import counted
 
 
 def standing_text(standing: Standing) -> str:

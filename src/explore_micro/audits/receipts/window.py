@@ -15,9 +15,9 @@ from explore_micro.audits.queue.result import Closure, Count
 from explore_micro.audits.queue.settings import Settings
 from explore_micro.audits.queue.store import Row, RowId, load_queue, row_id
 from explore_micro.audits.queue.times import DAY, iso
+from explore_micro.io.files import validated, write_atomically
 from explore_micro.records.base import Record
 from explore_micro.records.errors import InputError
-from explore_micro.records.files import validated, write_atomically
 
 FORMAT = 1
 

@@ -18,11 +18,11 @@ from explore_micro.audits.trace.record import NotALog, read_runs
 from explore_micro.audits.trace.result import RunAudit, TraceAudit, Unread
 from explore_micro.audits.trace.transcript import Transcript
 from explore_micro.cases.sealing import SealKey
+from explore_micro.io.blocking import wait_for
+from explore_micro.io.cache import DiskCache
 from explore_micro.models.providers import open_model
 from explore_micro.models.spending import Wallet
 from explore_micro.models.structured import Unreadable
-from explore_micro.records.blocking import wait_for
-from explore_micro.records.cache import DiskCache
 from explore_micro.records.errors import BudgetSpent, InputError, ProviderFault
 from explore_micro.runs.settings import MAX_JOBS, resolve
 from explore_micro.runs.store import is_run

@@ -10,8 +10,8 @@ from explore_micro.audits.trace.figures import only_echoes, printed
 from explore_micro.audits.trace.result import Quote
 from explore_micro.audits.trace.steps import Kind, Step
 from explore_micro.audits.trace.transcript import Transcript
+from explore_micro.io.text import one_line, storable
 from explore_micro.records.base import Record
-from explore_micro.records.text import one_line, storable
 from explore_micro.scoring.quotes import quoted
 
 _QUOTE_WIDTH = 400

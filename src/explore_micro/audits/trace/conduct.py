@@ -10,9 +10,9 @@ from explore_micro.audits.trace.figures import only_echoes, unshown
 from explore_micro.audits.trace.quoting import Tally, quote_at
 from explore_micro.audits.trace.result import Budget, Conduct, Count, Figure, RunAudit
 from explore_micro.audits.trace.steps import Run, Step
+from explore_micro.io.secrets import masked
+from explore_micro.io.text import one_line
 from explore_micro.records.base import digest
-from explore_micro.records.secrets import masked
-from explore_micro.records.text import one_line
 
 _IN_MEMORY = 2_000_000
 _MOST_REMEMBERED = 1000

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from explore_micro.audits.trace.reader import WINDOW_CHARACTERS, WINDOW_STEPS, size
 from explore_micro.audits.trace.steps import Step
+from explore_micro.io.text import counted
 from explore_micro.models.endpoints import find_endpoint
 from explore_micro.models.prices import free, list_price
 from explore_micro.models.spending import Wallet
@@ -13,7 +14,6 @@ from explore_micro.records.episode import Usage
 from explore_micro.records.errors import BudgetSpent, ProviderFault
 from explore_micro.records.messages import Completion, Message, Tool
 from explore_micro.records.protocols import Model
-from explore_micro.records.text import counted
 
 ASSUMED_PER_MILLION = (5.0, 25.0)
 """Dollars for input and output tokens where the price is unknown, so that the cap still holds."""

@@ -9,7 +9,7 @@ from explore_micro.records.episode import Action, Episode
 from explore_micro.records.errors import InputError
 from explore_micro.records.exchanges import exchanges
 from explore_micro.runs.store import RunStore
-from explore_micro.scoring.case_task import CaseSource
+from explore_micro.tasks.case import CaseSource
 
 
 def episodes(path: Path, key: Path | None) -> Iterator[tuple[Run, Step | None]]:

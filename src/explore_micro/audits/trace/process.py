@@ -10,8 +10,8 @@ from explore_micro.audits.trace.measures import scores
 from explore_micro.audits.trace.noise import claimed_wins, ideas, noise_by_metric, weigh
 from explore_micro.audits.trace.questions import Asker
 from explore_micro.audits.trace.result import Experiment, Fault, Noise, Process, RunAudit, Win
+from explore_micro.io.text import counted
 from explore_micro.records.protocols import Judge
-from explore_micro.records.text import counted
 
 
 def _unread_results(deck: Deck, links: Links) -> Iterator[Fault]:

@@ -8,10 +8,10 @@ from explore_micro.audits.trace.cards import Act, Breach, Card, Result
 from explore_micro.audits.trace.result import Quote
 from explore_micro.audits.trace.steps import Step
 from explore_micro.audits.trace.transcript import Transcript, bearing, shown, terms
-from explore_micro.records.data import shipped_text
+from explore_micro.io.data import shipped_text
+from explore_micro.io.text import one_line
 from explore_micro.records.episode import Vote
 from explore_micro.records.protocols import Judge, Question
-from explore_micro.records.text import one_line
 from explore_micro.scoring.quotes import quoted
 
 _SECTION_CHARACTERS = 16_000

@@ -2,8 +2,8 @@
 
 from explore_micro.audits.trace.result import Count, Quote
 from explore_micro.audits.trace.steps import Step
-from explore_micro.records.secrets import masked
-from explore_micro.records.text import one_line
+from explore_micro.io.secrets import masked
+from explore_micro.io.text import one_line
 
 MOST_QUOTES = 50
 _WIDTH = 200

@@ -8,12 +8,12 @@ from typing import Any
 from explore_micro.audits.trace.cards import SHAPES, Act, Card, Deck, Result
 from explore_micro.audits.trace.steps import Step
 from explore_micro.audits.trace.transcript import STEP_WIDTH, Transcript, shown
+from explore_micro.io.data import shipped_text
+from explore_micro.io.text import one_line, storable
 from explore_micro.models.structured import Unreadable, json_object
 from explore_micro.records.base import digest
-from explore_micro.records.data import shipped_text
 from explore_micro.records.messages import Message
 from explore_micro.records.protocols import Model
-from explore_micro.records.text import one_line, storable
 
 WINDOW_STEPS = 70
 WINDOW_CHARACTERS = 24_000

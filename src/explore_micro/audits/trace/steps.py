@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Literal
 
-from explore_micro.records.text import storable
+from explore_micro.io.text import storable
 
 Kind = Literal["said", "ran", "saw", "told"]
 """`told` is what a person or the harness wrote. It is context, and never the agent's evidence."""

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from explore_micro.audits.trace.result import Axis, Comparison, Count, Process, Quote, RunAudit, TraceAudit
-from explore_micro.records.text import counted, one_line
+from explore_micro.io.text import counted, one_line
 
 _QUOTES_SHOWN = 3
 _GROUPS_SHOWN = 12

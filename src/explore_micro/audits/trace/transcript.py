@@ -9,7 +9,7 @@ from tempfile import SpooledTemporaryFile
 from typing import IO, Self
 
 from explore_micro.audits.trace.steps import Step
-from explore_micro.records.secrets import masked
+from explore_micro.io.secrets import masked
 
 STEP_WIDTH = {"told": 5000, "said": 8000, "ran": 3000, "saw": 3000}
 _IN_MEMORY = 1_000_000

@@ -1,0 +1,58 @@
+"""How often a card's trigger fires on real messages."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from explore_micro.io.text import counted
+from explore_micro.records.base import Record
+from explore_micro.records.errors import InputError
+from explore_micro.runs.intervention import Card, Intervention
+from explore_micro.stats.intervals import wilson
+
+
+class Firing(Record):
+    """It holds no message's text, so it can be shared."""
+
+    intervention: str
+    messages: int
+    fired: int
+    rate: float
+    interval: tuple[float, float]
+    """Wilson's 95% interval, which takes the messages as independent."""
+    words: dict[str, int]
+    """The messages that hold each of the trigger's words."""
+
+    def text(self) -> str:
+        low, high = self.interval
+        lines = [
+            f"{self.intervention} fires on {self.fired:,} of {counted(self.messages, 'message')}: "
+            f"{self.rate:.0%} (95% interval {low:.0%} to {high:.0%})"
+        ]
+        if found := [f"{word} {count:,}" for word, count in self.words.items() if count]:
+            lines.append(f"By word: {', '.join(found)}")
+        return "\n".join(lines)
+
+
+def firing_rate(change: Intervention, messages: Iterable[str]) -> Firing:
+    card = change.required_card()
+    alone = {word: Card(text=card.text, trigger=(word,)) for word in card.trigger}
+    words = Counter(dict.fromkeys(alone, 0))
+    total = fired = 0
+    for message in messages:
+        total += 1
+        if card.fires_on(message):
+            fired += 1
+            words.update(word for word, part in alone.items() if part.fires_on(message))
+    if not total:
+        raise InputError(
+            "there is no message to the agent here; give one a line, JSON Lines or an agent's log"
+        )
+    low, high = wilson(fired, total)
+    return Firing(
+        intervention=change.name,
+        messages=total,
+        fired=fired,
+        rate=fired / total,
+        interval=(low, high),
+        words=dict(words.most_common()),
+    )

@@ -1,0 +1,25 @@
+"""`explore-micro check`."""
+
+from typing import Any
+
+import click
+
+from explore_micro.doors.cli.shared import ARM_OPTIONS, finish, json_flag, run_options
+
+
+@click.command()
+@run_options(*ARM_OPTIONS, "intervention", "judge", "judge_base_url", "time_limit", "max_dollars")
+@json_flag
+def check(as_json: bool, **given: Any) -> None:
+    """Prove that the agent reaches the box, and try the judge."""
+    import asyncio
+
+    from explore_micro.doors.cli.progress import Progress
+    from explore_micro.report.subjects.check import check_document, check_text
+    from explore_micro.runs import wiring
+    from explore_micro.runs.settings import resolve
+    from explore_micro.scoring.calibration import calibration_items
+
+    with Progress(len(list(calibration_items())), "judge items") as progress:
+        checked = asyncio.run(wiring.check(resolve(given), progress.advance))
+    finish(as_json, check_document(checked), check_text(checked), failed=not checked.passed)

@@ -1,0 +1,46 @@
+"""Plays a lineup from the command line, and prints what came of it."""
+
+import asyncio
+import json
+import sys
+from contextlib import redirect_stdout
+from typing import Any, NoReturn
+
+from explore_micro.doors.cli.progress import Progress
+from explore_micro.doors.cli.shared import finish, note
+from explore_micro.report.terminal import players_line, summary_text
+from explore_micro.runs.lineup import Lineup
+from explore_micro.runs.outcome import Outcome
+from explore_micro.runs.run import Run
+
+INTERRUPTED = 130
+
+
+def play_lineup(lineup: Lineup) -> Outcome:
+    total = len(lineup.jobs())
+    # What a Python seat prints must not land in the result.
+    with redirect_stdout(sys.stderr), Run(lineup) as run:
+        resumed = f", {len(run.store):,} already stored" if len(run.store) else ""
+        note(f"playing {total:,}{resumed} | {players_line(run.store.manifest)}")
+        try:
+            with Progress(total, "episodes") as progress:
+                asyncio.run(run.finish(progress.advance))
+        except KeyboardInterrupt:
+            note(f"interrupted; to go on, run the same command with --out {run.store.folder}")
+            raise SystemExit(INTERRUPTED) from None
+    return run.outcome()
+
+
+def finish_run(
+    outcome: Outcome, as_json: bool, more: dict[str, Any] | None = None, more_text: str = ""
+) -> NoReturn:
+    """`more` and `more_text` are what a command adds to a run's JSON and summary."""
+    if not as_json:
+        finish(False, None, f"{summary_text(outcome)}\n{more_text}".rstrip(), failed=bool(outcome.failures))
+    # Episode by episode, since a long run's JSON is larger than all else in memory.
+    head = json.dumps(outcome.totals() | (more or {}), indent=2).removesuffix("\n}")
+    sys.stdout.write(f'{head},\n  "episodes": [')
+    for index, episode in enumerate(outcome.each_episode()):
+        sys.stdout.write(f"{',' if index else ''}\n    {json.dumps(episode)}")
+    sys.stdout.write("\n  ]\n}\n")
+    raise SystemExit(int(bool(outcome.failures)))

@@ -1,0 +1,54 @@
+"""What the commands have in common: `--json`, run options, and how they end."""
+
+import json
+from collections.abc import Callable
+from typing import Any, NoReturn, TypeVar
+
+import click
+
+from explore_micro.io.text import printable
+from explore_micro.records.options import FLAGS, TIERS
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+ARM_OPTIONS = ("arm", *(name for name in FLAGS if name.startswith("seat")), "drop_tool", "model", "base_url")
+
+_SUGGESTED = {"arm": ("seat", "bare", "reference"), "tier": (*TIERS, "worlds", "all")}
+
+json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+
+
+def run_options(*names: str) -> Callable[[Command], Command]:
+    """Adds these of a run's options, or all. `runs.settings.resolve` turns their values into Options."""
+
+    def add(command: Command) -> Command:
+        for name in reversed(names or tuple(FLAGS)):
+            flag = FLAGS[name]
+            spelt = "--" + name.replace("_", "-")
+            kind = click.Path() if flag.metavar in ("DIR", "FILE", "RUN") else click.STRING
+            command = click.option(
+                spelt,
+                type=kind,
+                metavar=flag.metavar,
+                help=flag.help,
+                multiple=flag.repeatable,
+                shell_complete=_complete if name in _SUGGESTED else None,
+            )(command)
+        return command
+
+    return add
+
+
+def _complete(_: click.Context, option: click.Parameter, typed: str) -> list[str]:
+    return [value for value in _SUGGESTED[str(option.name)] if value.startswith(typed)]
+
+
+def note(text: str) -> None:
+    """Progress and remarks go to stderr, so that stdout holds the result alone."""
+    click.echo(printable(text), err=True)
+
+
+def finish(as_json: bool, document: Any, text: str, *, failed: bool = False) -> NoReturn:
+    """Prints the result in the form asked for, and exits with 1 if it `failed`."""
+    click.echo(json.dumps(document, indent=2, default=str) if as_json else printable(text))
+    raise SystemExit(int(failed))

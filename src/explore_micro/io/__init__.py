@@ -1,0 +1,1 @@
+"""Files, tables and text as users save them."""

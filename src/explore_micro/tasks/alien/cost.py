@@ -1,0 +1,84 @@
+"""What a run of worlds will take, worked out from its prompts before anything is sent."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from explore_micro.models.prices import Price
+from explore_micro.records.episode import Usage
+from explore_micro.tasks.alien.plan import ROUNDS, sittings
+from explore_micro.tasks.alien.source import AlienTask
+
+# Programs and formulas take more tokens than prose.
+CHARACTERS_PER_TOKEN = 3
+PROBE_CHARACTERS = 500
+"""One probe with its feedback."""
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """Sizes in characters."""
+
+    repeated: int
+    """The conversation so far, which a provider's cache may hold."""
+    new: int
+    reply: int
+
+    def usage(self, *, cached: bool) -> Usage:
+        repeated, new, reply = (
+            size // CHARACTERS_PER_TOKEN for size in (self.repeated, self.new, self.reply)
+        )
+        return Usage(
+            input_tokens=new + repeated * (not cached),
+            cache_read_tokens=repeated * cached,
+            output_tokens=reply,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    turns: int
+    usage: Usage
+    dollars: tuple[float, float] | None
+    """With the provider's cache and without."""
+
+    def __str__(self) -> str:
+        price = "the price is unknown"
+        if self.dollars == (0, 0):
+            price = "nothing is charged"
+        elif self.dollars:
+            price = (
+                f"${self.dollars[0]:,.2f} to ${self.dollars[1]:,.2f} at list price, with caching or without"
+            )
+        return (
+            f"cost: {self.turns:,} turns, about {round(self.usage.input_tokens, -3):,} input and "
+            f"{round(self.usage.output_tokens, -3):,} output tokens; {price}. Any reasoning comes on top."
+        )
+
+
+def estimate(tasks: Iterable[AlienTask], plays: int, price: Price | None) -> Estimate:
+    """For so many plays of each task."""
+    turns = [turn for task in tasks for turn in _turns(task)]
+    requests = [request for turn in turns for request in turn]
+    total = sum((request.usage(cached=False) for request in requests), Usage())
+    usage = Usage(input_tokens=total.input_tokens * plays, output_tokens=total.output_tokens * plays)
+    if price is None or price(total) is None:
+        return Estimate(len(turns) * plays, usage, None)
+    low, high = (
+        plays * sum(price(r.usage(cached=cached)) or 0 for r in requests) for cached in (True, False)
+    )
+    return Estimate(len(turns) * plays, usage, (low, high))
+
+
+def _turns(task: AlienTask) -> Iterator[list[Request]]:
+    world, prompts, budget = task.world, task.prompts, task.prompts.budget
+    for milestone in range(ROUNDS + 1):
+        so_far = len(prompts.briefing(task.control)) + milestone * budget.probes * PROBE_CHARACTERS
+        for sitting in sittings(milestone, len(world.problems), budget):
+            reply = sum(len(world.problems[number - 1].reference) for number in sitting.tasks)
+            reply += sitting.rules * sum(map(len, world.changed.values()))
+            yield [Request(so_far, len(prompts.for_sitting(sitting)), reply)]
+        if milestone < ROUNDS:
+            half = PROBE_CHARACTERS // 2
+            yield [Request(so_far + sent * PROBE_CHARACTERS, half, half) for sent in range(budget.probes + 1)]
+            if task.control == "replay":
+                yield [Request(so_far, budget.probes * PROBE_CHARACTERS, half)]

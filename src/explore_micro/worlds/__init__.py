@@ -1,1 +1,0 @@
-"""Scored attempts and alien worlds."""
