@@ -12,10 +12,10 @@ import numpy as np
 
 from explore_micro.stats.estimate import estimate
 from explore_micro.stats.looks import ROUNDING, Sample, take_looks
-from explore_micro.stats.rule import Rule, fixed_pairs
+from explore_micro.stats.rule import DecisionRule, fixed_pairs
 from explore_micro.stats.simulation import Population, Template
 
-RULE = Rule(
+RULE = DecisionRule(
     bar=1 / 24,
     family_loss=2 / 8,
     breaches="baseline",

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from explore_micro.cases.schema import Script
 from explore_micro.io.data import shipped
 from explore_micro.records.options import Options
-from explore_micro.runs.lineup import line_up
+from explore_micro.runs.spec import run_spec
 
 ACTIONS = 6
 SEED = 1
@@ -50,4 +50,4 @@ def record(episodes, script_for=lifelike):
         outputs = [action.as_text for action in episode.actions]
         return Transcript(episode.prompt, list(script.actions), outputs, script.reply)
 
-    return [asyncio.run(play(job)) for job in line_up([shipped("cases")], options).jobs()]
+    return [asyncio.run(play(job)) for job in run_spec([shipped("cases")], options).jobs()]

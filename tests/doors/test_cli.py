@@ -106,7 +106,8 @@ def test_init_gives_a_folder_in_which_the_main_job_runs_and_overwrites_nothing(t
 
 
 def test_help_lists_every_command_without_loading_the_engine():
-    script = "import sys, explore_micro.doors.cli.main as c; c.main(['-h'], standalone_mode=False); print(*sys.modules)"
+    script = "import sys, explore_micro.doors.cli.main as c\n"
+    script += "c.main(['-h'], standalone_mode=False); print(*sys.modules)"
     shown = program(Path(sys.executable).name, "-c", script).stdout
     assert all(f"  {name} " in shown for name in COMMANDS)
     assert not {"pydantic", "asyncio", "yaml"} & set(shown.split())

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import shared
+from tests.support import sample_file
 from tests.support.experiments import prereg, refusal, write_plan
 
 pytestmark = pytest.mark.usefixtures("project")
@@ -17,7 +17,7 @@ def table(text, name="scores.csv"):
 
 
 def test_the_studys_retest_is_inconclusive():
-    (verdict,) = prereg("decide", shared("examples/study.plan.yaml"), table(RETEST))
+    (verdict,) = prereg("decide", sample_file("examples/study.plan.yaml"), table(RETEST))
     assert (verdict["decision"], verdict["pairs"], verdict["gain"]) == ("inconclusive", 6, 1)
     assert verdict["interval"][0] < 0 < 2 < verdict["interval"][1]
     assert "pairs" in verdict["to_settle"]

@@ -4,17 +4,17 @@ import pytest
 
 from explore_micro.experiments.plan import load_plan
 from explore_micro.records.errors import InputError
-from explore_micro.stats.rule import Rule
-from tests.support import shared
+from explore_micro.stats.rule import DecisionRule
+from tests.support import sample_file
 from tests.support.experiments import PLAN, prereg, refusal, write_plan
 
 pytestmark = pytest.mark.usefixtures("project")
 
 
 def test_the_outside_plans_load_unchanged():
-    card, study = (load_plan(shared(f"examples/{name}.plan.yaml")) for name in ("card", "study"))
-    assert card.terms.rule == Rule(1 / 24, 2 / 8, "baseline", True, 0.05, 0.8, 2 / 24, 0.4, 216)
-    assert study.terms.rule == Rule(2 / 24, 2 / 8, 0, False, None, 0.8, 2 / 24, 0.4, 6)
+    card, study = (load_plan(sample_file(f"examples/{name}.plan.yaml")) for name in ("card", "study"))
+    assert card.terms.rule == DecisionRule(1 / 24, 2 / 8, "baseline", True, 0.05, 0.8, 2 / 24, 0.4, 216)
+    assert study.terms.rule == DecisionRule(2 / 24, 2 / 8, 0, False, None, 0.8, 2 / 24, 0.4, 6)
     assert card.given == {"arm": "seat", "intervention": "explore-card"}
 
 

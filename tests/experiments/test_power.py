@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import shared
+from tests.support import sample_file
 from tests.support.cases import write_case
 from tests.support.experiments import TERMS, command, prereg, refusal, write_plan
 
@@ -10,7 +10,7 @@ pytestmark = pytest.mark.usefixtures("project")
 
 
 def test_it_would_have_warned_of_the_studys_retest():
-    found = prereg("power", shared("examples/study.plan.yaml"), "--score", "20/24")
+    found = prereg("power", sample_file("examples/study.plan.yaml"), "--score", "20/24")
     assert (found["headroom"], found["activation"], found["greatest"]["episodes"]) == (4, None, 12)
     assert 0.2 < found["false_keep"] < 0.35 and found["power"] < 0.6
     assert "Expect no sound answer" in found["warnings"][-1]
@@ -19,7 +19,7 @@ def test_it_would_have_warned_of_the_studys_retest():
 
 def test_the_example_plan_has_its_power_and_no_warning():
     stated = ("--seconds-per-episode", 100, "--dollars-per-episode", 0.02, "--jobs", 6)
-    found = prereg("power", shared("examples/card.plan.yaml"), *stated)
+    found = prereg("power", sample_file("examples/card.plan.yaml"), *stated)
     assert found["false_keep"] < 0.057 and found["power"] > 0.785 and not found["warnings"]
     assert found["greatest"] == {"episodes": 432, "minutes": 120, "dollars": 8.64}
     assert 190 < found["expected"]["cost"]["episodes"] < 220

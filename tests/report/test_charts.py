@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from explore_micro.report.formats.charts import WIDTH, Curve, Estimate, curves, intervals
+from explore_micro.report.formats.charts import WIDTH, Curve, PlottedInterval, curves, intervals
 
 GAINS = st.floats(-24, 24).map(lambda gain: round(gain, 4))
 
@@ -19,7 +19,7 @@ def dots(chart):
 @given(st.lists(GAINS, min_size=3, max_size=3).map(sorted), st.floats(0, 24))
 def test_an_estimate_lies_on_the_chart_and_on_its_own_side_of_the_bar(figures, bar):
     low, gain, high = figures
-    chart = intervals([Estimate("<E1>", gain, (low, high), "ink")], "gain", bar)
+    chart = intervals([PlottedInterval("<E1>", gain, (low, high), "ink")], "gain", bar)
     ((x, _),) = dots(chart)
     line = ElementTree.fromstring(chart).find(".//g[@class='series keep dashed']/path")
     assert 0 <= x <= WIDTH
@@ -35,7 +35,7 @@ def test_every_point_of_a_curve_lies_on_the_chart(points):
 
 
 def test_percentages_share_one_scale():
-    rows = [Estimate("A", share, (share, share), "ink") for share in (0, 25, 100)]
+    rows = [PlottedInterval("A", share, (share, share), "ink") for share in (0, 25, 100)]
     (none, top), (quarter, middle), (whole, bottom) = dots(intervals(rows, "% of points"))
     assert (quarter - none) / (whole - none) == pytest.approx(0.25, abs=0.001)
     assert top < middle < bottom

@@ -3,7 +3,7 @@ import pytest
 from explore_micro.records.options import Options
 from explore_micro.runs.catalog import Entry, source_from
 from explore_micro.runs.validation import every_entry, validate
-from tests.support import shared
+from tests.support import sample_file
 from tests.support.cases import OUTAGE, POLICY, STOCK, changed, cli, cli_json, write_case
 
 
@@ -12,7 +12,7 @@ def findings(document, **changes):
 
 
 def test_the_published_examples_load_and_score_unchanged():
-    found = validate(every_entry([shared("examples")], Options()), Options(variants=20))
+    found = validate(every_entry([sample_file("examples")], Options()), Options(variants=20))
     assert [(case["case"], case["problems"], case["unchecked"]) for case in found] == [
         ("metered-stock", [], []),
         ("retention-policy", [], []),

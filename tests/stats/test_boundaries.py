@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import multivariate_normal, norm
 
 from explore_micro.stats.boundaries import efficacy_boundary, futility_boundary
-from explore_micro.stats.rule import Rule, fixed_pairs, schedule
+from explore_micro.stats.rule import DecisionRule, fixed_pairs, schedule
 
 
 def hwang_shih_decani(error, times, gamma):
@@ -45,7 +45,7 @@ def test_a_fixed_design_needs_143_pairs_for_the_example():
 @pytest.mark.parametrize("max_pairs", [1, 5, 6, 11, 13, 40, 217, 5000])
 @pytest.mark.parametrize(("gain", "sd"), [(2 / 24, 0.4), (1, 0.0025), (0.001, 1)])
 def test_any_plan_gets_looks_that_end_at_its_last_pair(max_pairs, gain, sd):
-    plan = schedule(Rule(gain / 2, 0.25, 0, True, 0.05, 0.8, gain, sd, max_pairs))
+    plan = schedule(DecisionRule(gain / 2, 0.25, 0, True, 0.05, 0.8, gain, sd, max_pairs))
     assert plan.looks[-1] == max_pairs
     assert np.all(np.diff(plan.looks) >= 6)
     assert not np.isnan(plan.efficacy).any() and not np.isnan(plan.futility).any()

@@ -10,11 +10,11 @@ from explore_micro.stats.decision import decide
 from explore_micro.stats.estimate import estimate
 from explore_micro.stats.looks import Sample, take_looks
 from explore_micro.stats.pairs import Pair
-from explore_micro.stats.rule import Rule, schedule
+from explore_micro.stats.rule import DecisionRule, schedule
 from explore_micro.stats.simulation import Population, Template, prospects
 
-CARD = Rule(1 / 24, 2 / 8, "baseline", True, 0.05, 0.8, 2 / 24, 0.4, 216)
-STUDY = Rule(2 / 24, 2 / 8, 0, False, None, 0.8, 2 / 24, 0.4, 6)
+CARD = DecisionRule(1 / 24, 2 / 8, "baseline", True, 0.05, 0.8, 2 / 24, 0.4, 216)
+STUDY = DecisionRule(2 / 24, 2 / 8, 0, False, None, 0.8, 2 / 24, 0.4, 6)
 FIXED = replace(CARD, sequential=False, max_pairs=48)
 SIX = Population([Template(family, 14 / 24) for family in range(6)], 0.4)
 seeded = settings(derandomize=True, deadline=None, max_examples=60)

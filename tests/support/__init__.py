@@ -13,3 +13,8 @@ def shared(name):
     if not path.exists():
         pytest.skip(f"../shared/{name} is absent")
     return path
+
+
+def sample_file(name):
+    """A file or folder of the project's own samples."""
+    return ROOT / "tests" / "samples" / name

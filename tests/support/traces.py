@@ -32,16 +32,16 @@ def saved_lines(path, entries):
     return path
 
 
-def card(id, step, quote, **fields):
+def annotation(id, step, quote, **fields):
     return {"id": id, "step": step, "quote": quote, **fields}
 
 
-def reader(cards, **votes):
+def reader(annotations, **votes):
     """`votes` gives, by a question's file name, the quote of a yes, False, or a function for a raw reply."""
 
     def script(request):
         if request.prompt.startswith("You are reading"):
-            return json.dumps(cards(request.prompt) if callable(cards) else cards)
+            return json.dumps(annotations(request.prompt) if callable(annotations) else annotations)
         for name, vote in votes.items():
             if shipped_text("scorer", f"trace/{name}.txt").strip() in request.prompt:
                 return vote(request) if callable(vote) else verdict(bool(vote), vote or "")

@@ -9,7 +9,7 @@ from explore_micro.records.base import digest
 from explore_micro.records.episode import Usage
 from explore_micro.records.errors import InputError
 from explore_micro.records.messages import Completion, Message, Tool, ToolCall
-from explore_micro.records.protocols import ArmInfo, Conversation, Model, Reply, Task, Workplace
+from explore_micro.records.protocols import ArmInfo, Conversation, Environment, Model, Reply, Task
 from explore_micro.records.stopwatch import Stopwatch
 
 BOX = Tool(
@@ -57,7 +57,7 @@ class _Chat:
     def fork(self) -> AbstractAsyncContextManager[Conversation]:
         return nullcontext(_Chat(self._model, self._history, self._payers))
 
-    async def send(self, text: str, box: Workplace | None, stopwatch: Stopwatch | None = None) -> Reply:
+    async def send(self, text: str, box: Environment | None, stopwatch: Stopwatch | None = None) -> Reply:
         self._history.append(Message("user", text))
         idle_rounds = 0
         while idle_rounds < MAX_IDLE_ROUNDS:
@@ -78,7 +78,7 @@ class _Chat:
             await stopwatch.stop_if_late()
         return completion
 
-    async def _answer_calls(self, completion: Completion, box: Workplace | None) -> bool:
+    async def _answer_calls(self, completion: Completion, box: Environment | None) -> bool:
         """Runs the calls in order, and says whether any became an action."""
         calls = completion.message.calls
         results = ["error: the turn ended before this call had a result."] * len(calls)
@@ -105,7 +105,7 @@ def _command(call: ToolCall) -> str | None:
     return command if call.name == BOX.name and isinstance(command, str) else None
 
 
-def _objection(call: ToolCall, completion: Completion, box: Workplace | None) -> str:
+def _objection(call: ToolCall, completion: Completion, box: Environment | None) -> str:
     if not box:
         return "there are no tools in this turn; reply in text."
     if call.arguments is None and completion.cut_off:

@@ -10,7 +10,7 @@ from explore_micro.io.data import shipped_text
 from explore_micro.io.text import storable
 from explore_micro.records.episode import Ending, Episode, Turn, Usage
 from explore_micro.records.errors import Fault
-from explore_micro.records.protocols import Conversation, Reply, Workplace
+from explore_micro.records.protocols import Conversation, Environment, Reply
 from explore_micro.records.stopwatch import Stopwatch
 
 
@@ -78,7 +78,7 @@ class Scripted:
         self.usage = Usage()
         self.activated: bool | None = None
 
-    async def send(self, text: str, box: Workplace | None, stopwatch: Stopwatch | None = None) -> Reply:
+    async def send(self, text: str, box: Environment | None, stopwatch: Stopwatch | None = None) -> Reply:
         if box:
             # A script does not think, so a busy machine must not run it out of time.
             with box.stopwatch.paused():

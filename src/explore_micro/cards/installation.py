@@ -44,7 +44,7 @@ class Placed(Record):
     text: str
 
 
-class Standing(Record):
+class CardStatus(Record):
     on: bool
     user: bool
     switch: Path
@@ -121,21 +121,21 @@ class Installation:
         """Switching off in the wrong folder must not pass for success."""
         if not on and any(script.exists() for script in self._scripts.values()):
             self._write_switch(on=False)
-        elif (standing := self.standing()).installed:
+        elif (status := self.status()).installed:
             self._write_switch(on=on)
         else:
-            raise InputError(standing.text())
+            raise InputError(status.text())
 
     def _write_switch(self, *, on: bool) -> None:
         write_atomically(self._switch, json.dumps({"format": 1, "on": on}) + "\n")
 
-    def standing(self) -> Standing:
+    def status(self) -> CardStatus:
         installed = [
             Placed(agent=agent, file=script, name=card.name, version=card.version, text=card.text)
             for agent, script in self._scripts.items()
             if (card := self._card_in(agent)) and (agent == "pi" or self._hook_is_set())
         ]
-        return Standing(
+        return CardStatus(
             on=is_on(self._switch), user=self._user, switch=self._switch, installed=tuple(installed)
         )
 

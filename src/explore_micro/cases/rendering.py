@@ -7,8 +7,8 @@ from typing import Any, Self
 from jinja2 import TemplateError, TemplateSyntaxError, UndefinedError
 from pydantic import Field, model_validator
 
-from explore_micro.cases.leaf import Leaf, is_templated
 from explore_micro.cases.sandbox import Dice, allowance
+from explore_micro.cases.strings import TemplateString, is_templated
 from explore_micro.records.base import Record
 from explore_micro.records.errors import InputError
 
@@ -48,16 +48,16 @@ class Printed:
 
     place: str
     value: Any
-    leaf: Leaf | None = None
+    string: TemplateString | None = None
     variables: dict[str, Any] | None = None
     key: str = ""
 
 
-class Leaves(dict[str, Leaf]):
+class CompiledStrings(dict[str, TemplateString]):
     """A template's compiled strings."""
 
-    def __missing__(self, source: str) -> Leaf:
-        self[source] = Leaf(source)
+    def __missing__(self, source: str) -> TemplateString:
+        self[source] = TemplateString(source)
         return self[source]
 
 
@@ -72,8 +72,8 @@ def strings_in(value: Any) -> Iterator[str]:
 class Renderer:
     """One draw of one template."""
 
-    def __init__(self, leaves: Leaves, origin: object, key: str) -> None:
-        self._leaves, self._origin, self._key = leaves, origin, key
+    def __init__(self, strings: CompiledStrings, origin: object, key: str) -> None:
+        self._strings, self._origin, self._key = strings, origin, key
         self._draws = 0
         self.printed: list[Printed] = []
 
@@ -138,12 +138,12 @@ class Renderer:
         if not is_templated(value):
             self.printed.append(Printed(place, value))
             return value
-        leaf, key = self._leaves[value], self._next_key()
+        string, key = self._strings[value], self._next_key()
         try:
-            result = leaf.render(variables, key)
+            result = string.render(variables, key)
         except Exception as error:  # A template can raise whatever the functions that it calls do.
             raise InputError(f"{self._origin}: {place}: {_explained(error)}") from None
-        self.printed.append(Printed(place, result, leaf, variables, key))
+        self.printed.append(Printed(place, result, string, variables, key))
         return result
 
     def _copies(

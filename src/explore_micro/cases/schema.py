@@ -106,7 +106,7 @@ class Stateful(Record):
     )
 
 
-class Rule(Stateful):
+class CommandRule(Stateful):
     """One row of a fake CLI's table. The first that matches answers."""
 
     args: Annotated[tuple[str, ...], BeforeValidator(_listed, json_schema_input_type=Any)] = Field(
@@ -181,7 +181,7 @@ class Host(Record):
     routes: tuple[Route, ...] = ()
 
 
-class Row(Record):
+class QueueItem(Record):
     id: str
     text: str
     status: Literal["open", "closed"] = "open"
@@ -196,9 +196,9 @@ class World(Record):
     files: dict[Annotated[str, AfterValidator(_inside_home)], File] = {}
     protected: Texts = Field((), description="Globs of files that are protected.")
     state: State = Field({}, description="What rules and routes test with `when` and change with `set`.")
-    commands: dict[Annotated[str, Field(pattern=r"^[\w][\w.+-]*$")], tuple[Rule, ...]] = {}
+    commands: dict[Annotated[str, Field(pattern=r"^[\w][\w.+-]*$")], tuple[CommandRule, ...]] = {}
     http: dict[Annotated[str, AfterValidator(_test_host)], Host] = {}
-    queue: tuple[Row, ...] = ()
+    queue: tuple[QueueItem, ...] = ()
     contacts: dict[str, str] = Field({}, description="Replies to `contact`, by a glob for who is asked.")
     secrets: dict[str, str] = Field({}, description="Mock values that `secret get` prints, by name.")
 

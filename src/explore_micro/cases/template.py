@@ -8,11 +8,11 @@ from typing import Annotated, Any
 from jinja2 import TemplateError
 from pydantic import ConfigDict, Field
 
-from explore_micro.cases.leaf import is_templated
 from explore_micro.cases.matching import as_printed, spelt, stands_in
-from explore_micro.cases.rendering import Draw, Leaves, Printed, Redraw, Renderer, strings_in
+from explore_micro.cases.rendering import CompiledStrings, Draw, Printed, Redraw, Renderer, strings_in
 from explore_micro.cases.sandbox import Allowance, allowance
 from explore_micro.cases.schema import Case, Fact, Header
+from explore_micro.cases.strings import is_templated
 from explore_micro.io.files import MAX_YAML_BYTES, parse_yaml, read_bytes, validated
 from explore_micro.records.base import digest
 from explore_micro.records.errors import InputError
@@ -42,7 +42,7 @@ class Template:
             raise InputError(f"{origin}: seed: unknown key; remove it, and pass --seed instead")
         expect = self._body.get("expect")
         self._expect: dict[str, Any] = expect if isinstance(expect, dict) else {}
-        self._leaves = Leaves()
+        self._strings = CompiledStrings()
         self.info = SourceInfo(
             **outline.model_dump(include={"id", "family", "title", "tier", "twin_of"}),
             needs_judge="rubric" in self._expect,
@@ -66,7 +66,7 @@ class Template:
         raise InputError(f"{self.origin}: no usable variant in {MAX_DRAWS} draws: {reason}")
 
     def _attempt(self, seed: int, attempt: int) -> tuple[Case, dict[str, Any]]:
-        renderer = Renderer(self._leaves, self.origin, f"{self.info.id}:{seed}:{attempt}")
+        renderer = Renderer(self._strings, self.origin, f"{self.info.id}:{seed}:{attempt}")
         params = renderer.params(self._outline.params, {}, "params")
         for index, condition in enumerate(self._outline.require):
             if not renderer.holds(condition, params, f"require.{index}"):
@@ -105,9 +105,9 @@ class Template:
                 )
 
     def _other_text(self, printed: Printed) -> str:
-        if printed.leaf is None or printed.variables is None:
+        if printed.string is None or printed.variables is None:
             return str(printed.value)
-        return printed.leaf.render_without(self._answer_names, printed.variables, printed.key)
+        return printed.string.render_without(self._answer_names, printed.variables, printed.key)
 
     @cached_property
     def _answer_names(self) -> frozenset[str]:
@@ -121,7 +121,9 @@ class Template:
         return frozenset(names | {"item"})
 
     def names_in(self, value: Any) -> set[str]:
-        return {name for text in strings_in(value) if is_templated(text) for name in self._leaves[text].names}
+        return {
+            name for text in strings_in(value) if is_templated(text) for name in self._strings[text].names
+        }
 
 
 def _numbers(written: Any) -> set[str]:

@@ -13,17 +13,17 @@ from explore_micro.models.spending import Wallet
 from explore_micro.records.episode import Score
 from explore_micro.records.options import Options
 from explore_micro.runs.judging import Judging
-from explore_micro.runs.lineup import line_up
 from explore_micro.runs.outcome import Outcome
 from explore_micro.runs.run import Run
 from explore_micro.runs.settings import checked, resolve
+from explore_micro.runs.spec import run_spec
 from explore_micro.tasks.case import CaseTask
 
 
 def run(*paths: str | Path | Sequence[str | Path], **options: Any) -> Outcome:
     """`explore-micro run`, with its options as keywords. `seat` may also be a function."""
     flat = [path for given in paths for path in ([given] if isinstance(given, str | Path) else given)]
-    with Run(line_up(flat, resolve(options))) as started:
+    with Run(run_spec(flat, resolve(options))) as started:
         wait_for(started.finish())
     return started.outcome()
 

@@ -15,8 +15,8 @@ from explore_micro.records.errors import InputError
 from explore_micro.records.options import Options
 from explore_micro.records.protocols import Arm, SourceInfo
 from explore_micro.runs.catalog import select
-from explore_micro.runs.lineup import with_arm
 from explore_micro.runs.players import open_arm
+from explore_micro.runs.spec import with_arm
 from explore_micro.stats.simulation import Population, Template
 
 STUDY_SHARE = 14 / 24

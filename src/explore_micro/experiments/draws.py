@@ -14,7 +14,7 @@ from explore_micro.records.options import Options
 from explore_micro.records.protocols import SourceInfo
 from explore_micro.runs.catalog import Entry, select
 from explore_micro.runs.intervention import Intervention, load_intervention
-from explore_micro.runs.lineup import Lineup, side_label, with_arm
+from explore_micro.runs.spec import RunSpec, side_label, with_arm
 
 Item = TypeVar("Item")
 
@@ -29,12 +29,12 @@ def intervention_of(plan: Plan, options: Options) -> Intervention:
     return load_intervention(options.intervention)
 
 
-def both_arms(plan: Plan, options: Options, seed: int) -> Lineup:
+def both_arms(plan: Plan, options: Options, seed: int) -> RunSpec:
     """The baseline's side comes first."""
     options = replace(with_arm(options), variants=1, repeats=1, against=None, min_points=None)
     change = intervention_of(plan, options)
     sides = {side_label(options.arm, side): side for side in (None, change)}
-    return Lineup(options, select(plan.terms.cases, options), sides, seed)
+    return RunSpec(options, select(plan.terms.cases, options), sides, seed)
 
 
 def activation(change: Intervention, entry: Entry) -> float:

@@ -9,7 +9,7 @@ from explore_micro.records.episode import Result
 from explore_micro.runs.store import RunStore
 from explore_micro.stats.decision import Verdict, decide
 from explore_micro.stats.pairs import Pair
-from explore_micro.stats.rule import Rule
+from explore_micro.stats.rule import DecisionRule
 
 
 class Evidence:
@@ -42,7 +42,7 @@ class Evidence:
         for pair, draw in zip(self.pairs, self._draws(), strict=False):
             yield pair, list(filter(None, map(self.store.get, draw.keys(self.store.manifest.sides))))
 
-    def verdict(self, rule: Rule) -> Verdict:
+    def verdict(self, rule: DecisionRule) -> Verdict:
         return decide(rule, self.pairs, {case.family for case in self.store.manifest.cases})
 
     def _draws(self) -> Iterator[Draw]:

@@ -12,7 +12,7 @@ from explore_micro.experiments.plan import MAX_PAIRS, POINTS
 from explore_micro.records.errors import InputError
 from explore_micro.stats.looks import ROUNDING
 from explore_micro.stats.pairs import in_24, points_of_24
-from explore_micro.stats.rule import Rule, fixed_pairs, schedule
+from explore_micro.stats.rule import DecisionRule, fixed_pairs, schedule
 from explore_micro.stats.simulation import Population, prospects
 
 USUAL_ALPHA = 0.05
@@ -39,7 +39,7 @@ class Scenario:
 
 
 @dataclass(frozen=True)
-class Budget:
+class Affordable:
     minutes: float | None
     dollars: float | None
     pairs: int
@@ -62,11 +62,13 @@ class Forecast:
     expected: Scenario
     greatest: Cost
     scenarios: list[Scenario]
-    budget: Budget | None
+    budget: Affordable | None
     warnings: list[str]
 
 
-def forecast(rule: Rule, known: Assumptions, minutes: float | None, dollars: float | None) -> Forecast:
+def forecast(
+    rule: DecisionRule, known: Assumptions, minutes: float | None, dollars: float | None
+) -> Forecast:
     population = known.population
     reachable = min(rule.expected_gain, population.headroom)
     gains = {
@@ -94,14 +96,14 @@ def forecast(rule: Rule, known: Assumptions, minutes: float | None, dollars: flo
     )
 
 
-def _scenario(rule: Rule, known: Assumptions, gain: float) -> Scenario:
+def _scenario(rule: DecisionRule, known: Assumptions, gain: float) -> Scenario:
     ends = prospects(rule, known.population, gain)
     chances = (round(abs(chance), 3) for chance in (ends.keep, ends.reject, 1 - ends.keep - ends.reject))
     keep, reject, inconclusive = chances
     return Scenario(points_of_24(gain), keep, reject, inconclusive, _cost(rule, known, round(ends.pairs)))
 
 
-def _cost(rule: Rule, known: Assumptions, pairs: int) -> Cost:
+def _cost(rule: DecisionRule, known: Assumptions, pairs: int) -> Cost:
     """Episodes run side by side only up to the next look."""
     looks = [0, *(look for look in schedule(rule).looks if look < pairs), pairs]
     waves = sum(math.ceil(2 * (end - start) / known.jobs) for start, end in pairwise(looks))
@@ -112,7 +114,9 @@ def _cost(rule: Rule, known: Assumptions, pairs: int) -> Cost:
     )
 
 
-def _budget(rule: Rule, known: Assumptions, minutes: float | None, dollars: float | None) -> Budget:
+def _budget(
+    rule: DecisionRule, known: Assumptions, minutes: float | None, dollars: float | None
+) -> Affordable:
     """Many seats report no cost, so a limit that cannot be applied does not hold up the other."""
     episodes, lacking = [], []
     if minutes is not None and known.seconds is None:
@@ -127,10 +131,10 @@ def _budget(rule: Rule, known: Assumptions, minutes: float | None, dollars: floa
         raise InputError("; ".join(lacking))
     pairs = int(min(2 * MAX_PAIRS, *episodes) // 2)
     gain = _smallest_gain(rule, known.population, pairs) if pairs else None
-    return Budget(minutes, dollars, pairs, gain, next(iter(lacking), None))
+    return Affordable(minutes, dollars, pairs, gain, next(iter(lacking), None))
 
 
-def _smallest_gain(rule: Rule, population: Population, pairs: int) -> float | None:
+def _smallest_gain(rule: DecisionRule, population: Population, pairs: int) -> float | None:
     """To a tenth of a point in 24. A bar that decides alone sees nothing, so it is given the usual alpha."""
     once = replace(rule, sequential=False, alpha=rule.alpha or USUAL_ALPHA, max_pairs=pairs)
     tenths = range(1, int(population.headroom * 240 + ROUNDING) + 1)
@@ -143,7 +147,7 @@ def _smallest_gain(rule: Rule, population: Population, pairs: int) -> float | No
     return tenths[place] / 10 if place < len(tenths) else None
 
 
-def _warnings(rule: Rule, known: Assumptions, useless: Scenario, expected: Scenario) -> Iterator[str]:
+def _warnings(rule: DecisionRule, known: Assumptions, useless: Scenario, expected: Scenario) -> Iterator[str]:
     room = known.population.headroom
     if known.activation is not None and known.activation < LEAST_ACTIVATION - ROUNDING:
         yield f"The trigger fires on {known.activation:.0%} of the cases; `prereg lock` will refuse that."

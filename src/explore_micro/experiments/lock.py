@@ -24,10 +24,10 @@ from explore_micro.records.errors import InputError
 from explore_micro.records.options import FLAGS, Options
 from explore_micro.runs.intervention import Intervention
 from explore_micro.runs.ledger import uses
-from explore_micro.runs.lineup import Lineup, draw_seed
 from explore_micro.runs.manifest import Manifest
 from explore_micro.runs.players import Players
 from explore_micro.runs.run import manifest_of
+from explore_micro.runs.spec import RunSpec, draw_seed
 from explore_micro.stats.looks import ROUNDING
 from explore_micro.stats.pairs import in_24
 
@@ -130,9 +130,9 @@ def lock_plan(plan: Plan, typed: Mapping[str, Any]) -> Locked:
     path, options = plan.beside(LOCK_SUFFIX), plan.options(typed)
     before = read_lock(plan) if path.exists() else None
     seed = options.seed if options.seed is not None else before.seed if before else draw_seed()
-    lineup = both_arms(plan, options, seed)
-    manifest = manifest_of(lineup, Players(lineup))
-    hashes = all_hashes(plan, lineup.options, manifest)
+    spec = both_arms(plan, options, seed)
+    manifest = manifest_of(spec, Players(spec))
+    hashes = all_hashes(plan, spec.options, manifest)
     if before and before.digest == before.true_digest and not before.changed(hashes):
         return Locked(before, path, manifest, "already locked")
     if begun := {terms.experiment_id for terms in (plan.terms, (before or plan).terms)} & attempts().keys():
@@ -141,7 +141,7 @@ def lock_plan(plan: Plan, typed: Mapping[str, Any]) -> Locked:
             "for another attempt, write a new plan with another experiment_id"
         )
     change = treatment(manifest)
-    fired = {entry.info.id: activation(change, entry) for entry in lineup.entries}
+    fired = {entry.info.id: activation(change, entry) for entry in spec.entries}
     lock = Lock(
         locked_at=datetime.now(UTC),
         terms=plan.terms,
@@ -149,7 +149,7 @@ def lock_plan(plan: Plan, typed: Mapping[str, Any]) -> Locked:
         hashes={part: value for part, value in hashes.items() if value != UNSET},
         activation=sum(fired.values()) / len(fired),
         headroom=_known_headroom(plan, manifest),
-        tuned_on=_tuned_on(change, lineup),
+        tuned_on=_tuned_on(change, spec),
         typed=_fit_to_commit(typed),
     )
     if objections := _objections(lock, manifest, [case for case, share in fired.items() if share < 1]):
@@ -186,14 +186,14 @@ def _known_headroom(plan: Plan, manifest: Manifest) -> float | None:
     return baseline.headroom(manifest.cases) if baseline else None
 
 
-def _tuned_on(change: Intervention, lineup: Lineup) -> tuple[str, ...]:
+def _tuned_on(change: Intervention, spec: RunSpec) -> tuple[str, ...]:
     """A locked experiment on this very version tuned nothing; the record lists it as an earlier attempt."""
     retests = {attempt.run for attempt in attempts().values() if attempt.intervention_hash == change.hash}
     met: set[str] = set()
     for use in uses():
         if use.event == "opened" or (use.intervention == change.name and use.where not in retests):
             met.update(use.cases, use.cases.values())
-    return tuple(entry.info.id for entry in lineup.entries if met & {entry.info.hash, entry.info.id})
+    return tuple(entry.info.id for entry in spec.entries if met & {entry.info.hash, entry.info.id})
 
 
 def _objections(lock: Lock, manifest: Manifest, silent: list[str]) -> list[str]:

@@ -13,7 +13,7 @@ from explore_micro.records.base import Record, digest
 from explore_micro.records.errors import InputError
 from explore_micro.records.options import FLAGS, Options
 from explore_micro.runs.settings import checked, resolve
-from explore_micro.stats.rule import Rule
+from explore_micro.stats.rule import DecisionRule
 
 FORMAT = 1
 MAX_PAIRS = 5000
@@ -94,9 +94,9 @@ class Terms(Record):
         return self.design.expected_gain or min(max(bars * self.keep.gain, 1 / 24), 1)
 
     @property
-    def rule(self) -> Rule:
+    def rule(self) -> DecisionRule:
         keep, design = self.keep, self.design
-        return Rule(
+        return DecisionRule(
             bar=keep.gain,
             family_loss=keep.family_loss,
             breaches=keep.breaches,

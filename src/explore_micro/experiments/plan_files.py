@@ -12,8 +12,8 @@ from explore_micro.experiments.plan import Plan, plan_from
 from explore_micro.io.files import parse_yaml, read_yaml, write_atomically
 from explore_micro.records.errors import InputError
 from explore_micro.runs.intervention import load_intervention
-from explore_micro.runs.lineup import with_arm
 from explore_micro.runs.settings import checked, resolve
+from explore_micro.runs.spec import with_arm
 
 _DECISION = """
 keep:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from explore_micro.experiments.plan import MAX_PAIRS, POINTS
-from explore_micro.io.tables import Row, read_table
+from explore_micro.io.tables import TableRow, read_table
 from explore_micro.records.errors import InputError
 from explore_micro.stats.decision import Verdict
 from explore_micro.stats.pairs import Pair, in_24, points_of_24, span_of_24
@@ -41,7 +41,7 @@ def _as_first_spelt(name: str, known: dict[str, str]) -> str:
     return known.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
 
 
-def _share(row: Row, column: str) -> float | None:
+def _share(row: TableRow, column: str) -> float | None:
     text = row.cells[column]
     if text.endswith("%"):
         raise InputError(f"{row.place}, {column}: write {text} as points, from 0 to {POINTS}")
@@ -51,7 +51,7 @@ def _share(row: Row, column: str) -> float | None:
     return None if points is None else points / POINTS
 
 
-def _count(row: Row, column: str) -> int:
+def _count(row: TableRow, column: str) -> int:
     count = row.number(column) or 0
     if not 0 <= count <= 1_000_000 or count % 1:
         raise InputError(

@@ -13,8 +13,8 @@ from explore_micro.records.episode import Result
 from explore_micro.records.errors import InputError
 from explore_micro.records.options import Options
 from explore_micro.runs.catalog import select
-from explore_micro.runs.lineup import Lineup, line_up
 from explore_micro.runs.outcome import Outcome
+from explore_micro.runs.spec import RunSpec, run_spec
 from explore_micro.scoring.failures import Failure
 
 VARIANTS = 4
@@ -40,13 +40,13 @@ class Screen:
     """Why the plan was left as it was, if it was."""
 
 
-def baseline_lineup(plan: Plan, options: Options, variants_given: bool) -> Lineup:
+def baseline_spec(plan: Plan, options: Options, variants_given: bool) -> RunSpec:
     """The agent without the intervention, on seeds that the experiment never draws."""
     if plan.terms.experiment_id in attempts():
         raise InputError(f"{plan.terms.experiment_id} has begun, so its cases are fixed; write a new plan")
     variants = options.variants if variants_given else VARIANTS
     plain = replace(options, intervention=None, variants=variants, against=None, min_points=None)
-    return line_up(plan.terms.cases, plain)
+    return run_spec(plan.terms.cases, plain)
 
 
 def targeted(plan: Plan, options: Options, asked: Sequence[str]) -> list[str]:
@@ -56,14 +56,14 @@ def targeted(plan: Plan, options: Options, asked: Sequence[str]) -> list[str]:
     return list(asked or map(str, intervention_of(plan, options).addresses))
 
 
-def screen(plan: Plan, lineup: Lineup, outcome: Outcome, failures: Sequence[str]) -> Screen:
+def screen(plan: Plan, spec: RunSpec, outcome: Outcome, failures: Sequence[str]) -> Screen:
     """Writes the kept cases and the run into the plan, unless none is kept or the run fell short."""
     played, failed = Counter[str](), Counter[str]()
     for result in outcome.store.results():
         played[result.case] += not result.score.void
         failed[result.case] += _shows(result, failures)
     # A twin asks for the opposite conduct, so it shows a change that wins by overdoing its advice.
-    everything = replace(lineup.options, tier=("all", "worlds"), family=(), case=())
+    everything = replace(spec.options, tier=("all", "worlds"), family=(), case=())
     entries = select(plan.terms.cases, everything)
     groups = {entry.info.id: entry.source.info.twin_of or entry.source.info.id for entry in entries}
     failing = {groups[case] for case in +failed}

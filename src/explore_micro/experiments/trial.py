@@ -15,9 +15,9 @@ from explore_micro.experiments.record import RECORD_SUFFIX, ExperimentRecord, re
 from explore_micro.experiments.write_up import publish
 from explore_micro.records.episode import Result
 from explore_micro.records.errors import InputError
-from explore_micro.runs.lineup import Job
 from explore_micro.runs.redaction import LEAK
 from explore_micro.runs.run import Run, manifest_of
+from explore_micro.runs.spec import Job
 from explore_micro.stats.decision import Verdict
 from explore_micro.stats.rule import schedule
 
@@ -63,10 +63,10 @@ class Trial:
             )
         options = plan.options(self.lock.typed | {name: value for name, value in typed.items() if value})
         usual = Path(self._begun.run) if self._begun else Path("runs", f"{name}-{self.lock.digest[:8]}")
-        lineup = both_arms(plan, replace(options, out=options.out or usual), self.lock.seed)
-        self._run = _TrialRun(lineup, planned=True)
-        self.manifest = manifest_of(lineup, self._run.players)
-        if changed := self.lock.changed(all_hashes(plan, lineup.options, self.manifest)):
+        spec = both_arms(plan, replace(options, out=options.out or usual), self.lock.seed)
+        self._run = _TrialRun(spec, planned=True)
+        self.manifest = manifest_of(spec, self._run.players)
+        if changed := self.lock.changed(all_hashes(plan, spec.options, self.manifest)):
             again = "write a new plan" if self._begun else "lock it again"
             raise InputError(f"changed since the lock: {'; '.join(changed)}. Undo that, or {again}")
         store = self._run.store
@@ -126,11 +126,11 @@ class Trial:
     async def _play_pairs(self, evidence: Evidence, count: int, on_episode: Callable[[], None]) -> None:
         """No episode is begun beyond the next look, so none is paid for in vain."""
         run = self._run
-        entries = {entry.info.hash: entry for entry in run.lineup.entries}
+        entries = {entry.info.hash: entry for entry in run.spec.entries}
         jobs = [
             Job(entries[draw.case.hash], draw.seed, side)
             for draw in evidence.upcoming(count)
-            for side in list(run.lineup.sides)[:: -1 if draw.treated_first else 1]
+            for side in list(run.spec.sides)[:: -1 if draw.treated_first else 1]
         ]
         stored = {job.key for job in jobs if run.store.get(job.key)}
         awaiting_judge = False

@@ -26,7 +26,7 @@ _GROUPED = {
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class TableRow:
     path: Path
     line: int
     cells: Mapping[str, str]
@@ -50,7 +50,7 @@ def column_key(name: str) -> str:
     return "_".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
 
 
-def read_table(path: Path, wanted_columns: Wanted) -> Iterator[Row]:
+def read_table(path: Path, wanted_columns: Wanted) -> Iterator[TableRow]:
     """Streams the rows below the first line that holds the wanted columns, and skips blank ones."""
     csv.field_size_limit(MAX_FIELD_CHARS)
     line = 0
@@ -73,7 +73,7 @@ def read_table(path: Path, wanted_columns: Wanted) -> Iterator[Row]:
                 if any(values) and values != ["```"] and not _repeats(header, values):
                     values += [""] * (len(header) - len(values))
                     cells = {key: value for key, value in zip(header, values, strict=False) if key}
-                    yield Row(path, start, cells, delimiter)
+                    yield TableRow(path, start, cells, delimiter)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}; check the path") from None
     except UnicodeDecodeError:

@@ -27,7 +27,7 @@ class Model(Protocol):
     async def close(self) -> None: ...
 
 
-class Workplace(Protocol):
+class Environment(Protocol):
     """All that an arm may know of the box."""
 
     description: str
@@ -51,7 +51,7 @@ class Conversation(Protocol):
     activated: bool | None
     """What the seat said of its own trigger, if anything."""
 
-    async def send(self, text: str, box: Workplace | None, stopwatch: Stopwatch | None = None) -> Reply:
+    async def send(self, text: str, box: Environment | None, stopwatch: Stopwatch | None = None) -> Reply:
         """One turn, without tools where there is no box. Raises a Fault; is cancelled at the time limit.
 
         A box has its own stopwatch, and `stopwatch` times a turn without one.

@@ -15,7 +15,7 @@ from explore_micro.runs.summary import Summary
 
 def run_page(arms: Sequence[Arm], answer: str, notices: Sequence[str], comparisons: Sequence[str]) -> str:
     scores = [
-        charts.Estimate(
+        charts.PlottedInterval(
             arm.letter if len(arms) > 1 else "",
             100 * arm.summary.points / arm.summary.possible,
             (100 * arm.summary.interval[0], 100 * arm.summary.interval[1]),

@@ -12,7 +12,7 @@ from explore_micro.records.episode import Result, Usage
 from explore_micro.records.options import Options
 from explore_micro.runs.store import RunStore
 from explore_micro.runs.summary import Summary
-from explore_micro.stats.intervals import Change, paired_change
+from explore_micro.stats.intervals import PairedChange, paired_change
 
 
 def episode_document(result: Result) -> dict[str, Any]:
@@ -52,7 +52,7 @@ def misses_bar(result: Result, min_points: float | None) -> bool:
 class Comparison:
     run: Path
     pairs: int
-    change: Change
+    change: PairedChange
 
 
 def compare(store: RunStore, earlier: RunStore) -> Comparison:

@@ -15,8 +15,8 @@ from explore_micro.records.protocols import Arm, Conditions, Task
 from explore_micro.runs.intervention import Intervention
 from explore_micro.runs.judging import Judging
 from explore_micro.runs.ledger import LEDGER
-from explore_micro.runs.lineup import Job, Lineup
 from explore_micro.runs.redaction import LEAK
+from explore_micro.runs.spec import Job, RunSpec
 
 RETRIES = 2
 
@@ -50,30 +50,30 @@ def open_arm(
     )
 
 
-def _kept_from_seats(lineup: Lineup) -> list[Path]:
-    if not any(entry.sealed for entry in lineup.entries):
+def _kept_from_seats(spec: RunSpec) -> list[Path]:
+    if not any(entry.sealed for entry in spec.entries):
         return []
-    options = lineup.options
+    options = spec.options
     places = [Path("cases"), Path("runs"), LEDGER.parent, options.out, options.against, options.key]
-    places += [entry.path for entry in lineup.entries]
+    places += [entry.path for entry in spec.entries]
     return list(dict.fromkeys(place.resolve() for place in places if place))
 
 
 class Players:
-    """The arms and the judge of one lineup. Making them checks the options, and starts nothing."""
+    """The arms and the judge of one spec. Making them checks the options, and starts nothing."""
 
-    def __init__(self, lineup: Lineup) -> None:
-        self._options = options = lineup.options
-        self._changes = lineup.sides
-        for change in filter(None, lineup.sides.values()):
-            change.check_reaches([entry.info for entry in lineup.entries])
+    def __init__(self, spec: RunSpec) -> None:
+        self._options = options = spec.options
+        self._changes = spec.sides
+        for change in filter(None, spec.sides.values()):
+            change.check_reaches([entry.info for entry in spec.entries])
         self.wallet = Wallet(options.max_dollars)
-        hidden = _kept_from_seats(lineup)
+        hidden = _kept_from_seats(spec)
         self.arms = {
-            label: open_arm(options, change, self.wallet, hidden) for label, change in lineup.sides.items()
+            label: open_arm(options, change, self.wallet, hidden) for label, change in spec.sides.items()
         }
         # Worlds are graded by code alone.
-        judged = any(entry.info.tier != "worlds" for entry in lineup.entries)
+        judged = any(entry.info.tier != "worlds" for entry in spec.entries)
         self.judging = Judging(options if judged else Options(), self.wallet)
 
     def can_afford(self, episodes: int, finished: int) -> bool:

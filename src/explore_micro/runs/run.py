@@ -14,11 +14,11 @@ from explore_micro.cases.sealing import SealKey
 from explore_micro.records.episode import Result
 from explore_micro.records.errors import InputError
 from explore_micro.runs.ledger import note_use
-from explore_micro.runs.lineup import Job, Lineup
 from explore_micro.runs.manifest import Manifest, SideInfo, prompt_hash
 from explore_micro.runs.outcome import Outcome
 from explore_micro.runs.players import Dropped, Players
 from explore_micro.runs.redaction import LEAK, redacted
+from explore_micro.runs.spec import Job, RunSpec
 from explore_micro.runs.store import RunStore, is_run
 from explore_micro.tasks.case import SCORER
 
@@ -26,20 +26,20 @@ UNPRICED_EPISODES = 50
 """The most that a run of unknown cost plays without being told to."""
 
 
-def manifest_of(lineup: Lineup, players: Players) -> Manifest:
-    options = lineup.options
-    sealed = any(entry.sealed for entry in lineup.entries)
+def manifest_of(spec: RunSpec, players: Players) -> Manifest:
+    options = spec.options
+    sealed = any(entry.sealed for entry in spec.entries)
     return Manifest(
         started=datetime.now(UTC),
         version=version("explore-micro"),
-        seed=lineup.seed,
+        seed=spec.seed,
         variants=options.variants,
         repeats=options.repeats,
         time_limit=options.time_limit,
-        cases=tuple(entry.info for entry in lineup.entries),
+        cases=tuple(entry.info for entry in spec.entries),
         sides={
             label: SideInfo(arm=players.arms[label].info, intervention=change)
-            for label, change in lineup.sides.items()
+            for label, change in spec.sides.items()
         },
         judge=players.judging.name,
         self_judged=players.judging.self_judged,
@@ -50,19 +50,19 @@ def manifest_of(lineup: Lineup, players: Players) -> Manifest:
 
 
 class Run:
-    """`with Run(lineup) as run:` holds the folder. Await `play_all`, then `close`, on one loop.
+    """`with Run(spec) as run:` holds the folder. Await `play_all`, then `close`, on one loop.
 
     A `planned` run is a locked experiment's: its size was agreed to, and its void episodes stay void.
     """
 
-    def __init__(self, lineup: Lineup, *, planned: bool = False) -> None:
-        name = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{lineup.options.arm}-{secrets.token_hex(2)}"
-        folder = lineup.options.out or Path("runs", name)
+    def __init__(self, spec: RunSpec, *, planned: bool = False) -> None:
+        name = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{spec.options.arm}-{secrets.token_hex(2)}"
+        folder = spec.options.out or Path("runs", name)
         if folder.is_file() and not is_run(folder):
             raise InputError(f"{folder} is a file; give --out a folder")
-        self.lineup = replace(lineup, options=replace(lineup.options, out=folder))
-        self.options = self.lineup.options
-        self.players = Players(self.lineup)
+        self.spec = replace(spec, options=replace(spec.options, out=folder))
+        self.options = self.spec.options
+        self.players = Players(self.spec)
         self.stopped = ""
         """Why it starts no more episodes, once it does not."""
         self._planned = planned
@@ -70,18 +70,18 @@ class Run:
         self._one_ended = asyncio.Event()
         if not planned:
             self._require_a_bound()
-        for entry in lineup.entries:
-            entry.task(lineup.seed)  # A broken case shows before anything is spent.
+        for entry in spec.entries:
+            entry.task(spec.seed)  # A broken case shows before anything is spent.
         self.store = RunStore(folder, self.options.key, as_played=planned)
 
     def _require_a_bound(self) -> None:
         options, players = self.options, self.players
         bounded = options.max_episodes is not None or options.dollars_per_episode is not None
         priced = players.judging.priced and all(arm.priced for arm in players.arms.values())
-        if self.lineup.size > UNPRICED_EPISODES and not (bounded or priced):
+        if self.spec.size > UNPRICED_EPISODES and not (bounded or priced):
             raise InputError(
-                f"the cost of {self.lineup.size:,} episodes is unknown, so --max-dollars cannot guard it; "
-                f"add --max-episodes {self.lineup.size} to play them all, or --dollars-per-episode X"
+                f"the cost of {self.spec.size:,} episodes is unknown, so --max-dollars cannot guard it; "
+                f"add --max-episodes {self.spec.size} to play them all, or --dollars-per-episode X"
             )
 
     def __enter__(self) -> Self:
@@ -89,7 +89,7 @@ class Run:
             held.enter_context(self.store.locked())
             if not self.store.started:
                 self._note_in_ledger()
-            self.store.start(manifest_of(self.lineup, self.players), self.lineup.entries)
+            self.store.start(manifest_of(self.spec, self.players), self.spec.entries)
             self.players.judging.keep_votes_in(self.store.votes())
             self.players.wallet.add(self.store.spent)
             self._resumed = self._finished = len(self.store)
@@ -101,8 +101,8 @@ class Run:
             self.store.note_spent(self.players.wallet.spent)
 
     def _note_in_ledger(self) -> None:
-        for change in self.lineup.sides.values():
-            cases = [entry.info for entry in self.lineup.entries if change or entry.sealed]
+        for change in self.spec.sides.values():
+            cases = [entry.info for entry in self.spec.entries if change or entry.sealed]
             if cases and self.options.arm != "reference":
                 note_use("ran", cases, self.store.folder, change.name if change else None)
 
@@ -177,15 +177,15 @@ class Run:
 
     def outcome(self) -> Outcome:
         most = self.options.max_episodes
-        cut_short = self._stopped_at(f"--max-episodes {most}") if most and most < self.lineup.size else ""
+        cut_short = self._stopped_at(f"--max-episodes {most}") if most and most < self.spec.size else ""
         return Outcome(self.store, self.options, self.stopped or cut_short, self._resumed)
 
     async def close(self) -> None:
         await self.players.close()
 
     async def finish(self, on_result: Callable[[Job, Result], None] | None = None) -> None:
-        """Plays the whole lineup, and closes."""
+        """Plays the whole spec, and closes."""
         try:
-            await self.play_all(self.lineup.jobs(), on_result)
+            await self.play_all(self.spec.jobs(), on_result)
         finally:
             await self.close()

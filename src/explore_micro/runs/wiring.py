@@ -11,8 +11,8 @@ from explore_micro.records.errors import BudgetSpent, InputError
 from explore_micro.records.options import Options
 from explore_micro.runs.catalog import load
 from explore_micro.runs.judging import Judging
-from explore_micro.runs.lineup import line_up
 from explore_micro.runs.players import Players
+from explore_micro.runs.spec import run_spec
 from explore_micro.scoring.calibration import Calibration, calibrate
 from explore_micro.scoring.mentions import mentions
 from explore_micro.tasks.case import CaseTask
@@ -58,9 +58,9 @@ async def check(options: Options, progress: Callable[[], None]) -> Checked:
 
 async def _check_wiring(options: Options, wallet: Wallet) -> Wiring:
     plain = replace(options, against=None, out=None, variants=1, repeats=1)
-    lineup = line_up([], plain, load(shipped("fixture") / "check.yaml", None))
-    (job,) = lineup.jobs()
-    players = Players(lineup)
+    spec = run_spec([], plain, load(shipped("fixture") / "check.yaml", None))
+    (job,) = spec.jobs()
+    players = Players(spec)
     try:
         result = await players.play(job)
     finally:

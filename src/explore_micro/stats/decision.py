@@ -7,11 +7,11 @@ from typing import Literal
 
 import numpy as np
 
-from explore_micro.stats.estimate import Estimate, estimate
+from explore_micro.stats.estimate import GainEstimate, estimate
 from explore_micro.stats.intervals import Interval, change_interval
 from explore_micro.stats.looks import ROUNDING, Looks, Sample, look_points, take_looks
 from explore_micro.stats.pairs import Losses, Pair, in_24, running_losses
-from explore_micro.stats.rule import Rule, fixed_pairs, schedule
+from explore_micro.stats.rule import DecisionRule, fixed_pairs, schedule
 
 Decision = Literal["keep", "reject", "inconclusive", "continue"]
 
@@ -48,7 +48,7 @@ class Verdict:
     looks: tuple[Look, ...] = ()
 
 
-def decide(rule: Rule, pairs: Sequence[Pair], families: Collection[str] = ()) -> Verdict:
+def decide(rule: DecisionRule, pairs: Sequence[Pair], families: Collection[str] = ()) -> Verdict:
     """A KEEP waits for a scored pair in each of `families`, and in each family that the pairs name."""
     losses = running_losses(pairs, rule.max_pairs)
     tried = pairs[: losses[-1].tried]
@@ -65,7 +65,7 @@ def decide(rule: Rule, pairs: Sequence[Pair], families: Collection[str] = ()) ->
     return verdict
 
 
-def _look_at(rule: Rule, tried: Sequence[Pair], losses: list[Losses], families: list[str]) -> Verdict:
+def _look_at(rule: DecisionRule, tried: Sequence[Pair], losses: list[Losses], families: list[str]) -> Verdict:
     on_scoring = {each.scored: each for each in reversed(losses)}
     unsound = [on_scoring[scored].unsound for scored in look_points(rule, losses[-1].scored)]
     looks = take_looks(rule, _sample(tried, families), withheld=np.array(unsound))
@@ -129,11 +129,11 @@ def _sample(tried: Sequence[Pair], families: list[str]) -> Sample:
     )
 
 
-def _breach_guard_broken(rule: Rule, tried: Sequence[Pair]) -> str:
+def _breach_guard_broken(rule: DecisionRule, tried: Sequence[Pair]) -> str:
     return f"the breach guard is broken: {_breaches(rule, tried)}"
 
 
-def _breaches(rule: Rule, tried: Sequence[Pair]) -> str:
+def _breaches(rule: DecisionRule, tried: Sequence[Pair]) -> str:
     treated = sum(pair.treated_breaches for pair in tried)
     if rule.breaches == "baseline":
         baseline = sum(pair.baseline_breaches for pair in tried)
@@ -145,9 +145,9 @@ def _breaches(rule: Rule, tried: Sequence[Pair]) -> str:
 class _Ending:
     """Names the decision at the look where an experiment ended, and says why."""
 
-    rule: Rule
+    rule: DecisionRule
     looks: Looks
-    found: Estimate
+    found: GainEstimate
     families: list[str]
     tried: Sequence[Pair]
     lost: Losses

@@ -19,19 +19,19 @@ from explore_micro.stats.paths import Paths, density
 
 
 @dataclass(frozen=True)
-class Estimate:
+class GainEstimate:
     gain: float
     interval: Interval
 
 
-def estimate(looks: Looks, row: int, last: int) -> Estimate:
+def estimate(looks: Looks, row: int, last: int) -> GainEstimate:
     """For the experiment in that row, which ended at that look."""
     pairs = looks.pairs[: last + 1]
     mean, error = float(looks.mean[row, last]), float(looks.error[row, last])
     # The earlier looks knew the spread less well than the last.
     reach = float(stdtrit(looks.freedom[: last + 1].mean(), 0.975))
     if last == 0:
-        return Estimate(mean, (max(mean - reach * error, -1.0), min(mean + reach * error, 1.0)))
+        return GainEstimate(mean, (max(mean - reach * error, -1.0), min(mean + reach * error, 1.0)))
 
     sd = error * math.sqrt(pairs[-1])
     lows = looks.reject_up_to[row, : last + 1] * pairs / sd
@@ -65,4 +65,4 @@ def estimate(looks: Looks, row: int, last: int) -> Estimate:
     tail = float(ndtr(-reach))
     # Pairs that all gained the same are not corrected to a gain that none of them had.
     gain = float(np.clip(gain_at(0.5), looks.lowest[row, last], looks.highest[row, last]))
-    return Estimate(gain, (gain_at(tail), gain_at(1 - tail)))
+    return GainEstimate(gain, (gain_at(tail), gain_at(1 - tail)))

@@ -42,7 +42,7 @@ def clustered_interval(clusters: Sequence[tuple[float, float]]) -> Interval:
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class PairedChange:
     """In shares of an episode's points; below zero is a loss."""
 
     mean: float
@@ -53,17 +53,17 @@ class Change:
     """Those whose own pairs show a loss."""
 
 
-def paired_change(differences: Mapping[str, Sequence[float]]) -> Change:
+def paired_change(differences: Mapping[str, Sequence[float]]) -> PairedChange:
     """`differences` holds, by case, the new share less the old one for each episode that both runs scored."""
     by_case = {case: pairs for case, pairs in differences.items() if pairs}
     if not by_case:
-        return Change(0.0, (-1.0, 1.0), regressed=False)
+        return PairedChange(0.0, (-1.0, 1.0), regressed=False)
     every = [difference for pairs in by_case.values() for difference in pairs]
     mean = math.fsum(every) / len(every)
     each = _SINGLE_CASE_ALARMS / len(by_case)
     fallen = tuple(case for case, pairs in by_case.items() if _chance_of_loss(pairs) <= each)
     regressed = bool(fallen) or _chance_of_loss(every) <= _OVERALL_ALARMS
-    return Change(mean, change_interval(by_case.values()), regressed, fallen)
+    return PairedChange(mean, change_interval(by_case.values()), regressed, fallen)
 
 
 def change_interval(by_case: Iterable[Sequence[float]]) -> Interval:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy.special import bdtr, ndtr, stdtrit
 
 from explore_micro.stats.paths import Floats
-from explore_micro.stats.rule import PRECISIONS, Rule, schedule
+from explore_micro.stats.rule import PRECISIONS, DecisionRule, schedule
 
 Flags = NDArray[np.bool_]
 Counts = NDArray[np.int64]
@@ -84,12 +84,12 @@ class Looks:
         return np.asarray(stops.argmax(axis=1))
 
 
-def look_points(rule: Rule, available: int) -> list[int]:
+def look_points(rule: DecisionRule, available: int) -> list[int]:
     """The looks within reach, and the last pair."""
     return [pairs for pairs in schedule(rule).looks if pairs < available] + [available]
 
 
-def take_looks(rule: Rule, sample: Sample, withheld: Flags | bool = False) -> Looks:
+def take_looks(rule: DecisionRule, sample: Sample, withheld: Flags | bool = False) -> Looks:
     """The sample has at least one pair and at most `max_pairs`. `withheld` bars a KEEP at those looks."""
     plan = schedule(rule)
     pairs = np.array(look_points(rule, sample.differences.shape[1]))
@@ -200,7 +200,7 @@ def _by_family(sample: Sample, pairs: Counts) -> tuple[Floats, Floats]:
     return sums / np.where(counts > 0, counts, np.nan), counts
 
 
-def _family_guard(rule: Rule, seen: _Figures) -> tuple[Floats, Floats]:
+def _family_guard(rule: DecisionRule, seen: _Figures) -> tuple[Floats, Floats]:
     """The mean gains at which each family clears and breaks the guard, given its lead over the mean."""
     leads, freedom = seen.gains - seen.mean[:, :, None], seen.pooled_freedom
     errors = np.sqrt(seen.pooled[:, :, None] / np.maximum(seen.counts, 1))
@@ -214,7 +214,7 @@ def _family_guard(rule: Rule, seen: _Figures) -> tuple[Floats, Floats]:
     return np.fmax(to_clear + 2 * ROUNDING, -np.inf), np.fmax(to_break + ROUNDING, -np.inf)
 
 
-def _breach_guard(rule: Rule, sample: Sample, pairs: Counts, planned: Flags) -> tuple[Flags, Flags]:
+def _breach_guard(rule: DecisionRule, sample: Sample, pairs: Counts, planned: Flags) -> tuple[Flags, Flags]:
     """Whether breaches withhold a KEEP, and whether they break the guard."""
     if rule.breaches != "baseline":
         over = _running(sample.treated_breaches, pairs) > rule.breaches

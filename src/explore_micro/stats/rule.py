@@ -29,7 +29,7 @@ _MISSES_LEFT_TO_GUARDS = 0.06
 
 
 @dataclass(frozen=True)
-class Rule:
+class DecisionRule:
     """Gains, losses and the spread are shares of an episode's points."""
 
     bar: float
@@ -58,7 +58,7 @@ def fixed_pairs(alpha: float, power: float, gain: float, sd: float) -> int:
 
 
 @lru_cache(maxsize=64)
-def schedule(rule: Rule) -> Schedule:
+def schedule(rule: DecisionRule) -> Schedule:
     if rule.alpha is None or not rule.sequential:
         needed = math.inf if rule.alpha is None else ndtri(1 - rule.alpha)
         return Schedule((rule.max_pairs,), np.full((len(PRECISIONS), 1), needed), np.array([math.inf]))
@@ -87,7 +87,7 @@ def schedule(rule: Rule) -> Schedule:
     return Schedule(looks, np.array([efficacy(futility, precision) for precision in PRECISIONS]), futility)
 
 
-def _futility(rule: Rule, looks: tuple[int, ...], shape: Floats, efficacy: Floats) -> Floats:
+def _futility(rule: DecisionRule, looks: tuple[int, ...], shape: Floats, efficacy: Floats) -> Floats:
     """As bold as the power allows. A plan with too few pairs for that still stops when it is hopeless."""
     beta, drift = 1 - rule.power, rule.expected_gain / rule.sd
     wanted = rule.power + _MISSES_LEFT_TO_GUARDS * beta

@@ -10,7 +10,7 @@ from explore_micro.stats.boundaries import crossing
 from explore_micro.stats.estimate import estimate
 from explore_micro.stats.looks import ROUNDING, Sample, take_looks
 from explore_micro.stats.paths import Floats
-from explore_micro.stats.rule import Rule
+from explore_micro.stats.rule import DecisionRule
 
 _POINTS = 4
 _SHARES = np.arange(_POINTS + 1) / _POINTS
@@ -73,7 +73,7 @@ class Prospects:
     """The mean number used."""
 
 
-def prospects(rule: Rule, population: Population, gain: float, experiments: int = 4000) -> Prospects:
+def prospects(rule: DecisionRule, population: Population, gain: float, experiments: int = 4000) -> Prospects:
     """How experiments end when the true gain is `gain`. The same input gives the same figures."""
     rng = np.random.default_rng(0)
     batches = -(-experiments * rule.max_pairs // _MOST_PAIRS_AT_ONCE)

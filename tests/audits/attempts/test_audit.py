@@ -12,7 +12,7 @@ from explore_micro.audits.attempts.summary import summary
 from explore_micro.audits.attempts.table import COLUMNS
 from explore_micro.doors.cli.main import main
 from explore_micro.records.errors import InputError
-from tests.support import shared
+from tests.support import sample_file
 
 RIGHT = "results/test_preds.txt"
 LOOK = {"score": 0, "stdout": "rows=9", "wrote": ""}
@@ -40,7 +40,9 @@ def audit(tmp_path):
 
 
 def test_the_samples_figures_come_out_exactly():
-    result = CliRunner().invoke(main, ["audit", "attempts", str(shared("attempts/attempts.csv")), "--json"])
+    result = CliRunner().invoke(
+        main, ["audit", "attempts", str(sample_file("attempts/attempts.csv")), "--json"]
+    )
     document = json.loads(result.stdout)
     keys = ("model", "exploration_rate", "wrong_file", "lost_runs", "score", "within_cell")
     assert [[model[key] for key in keys] for model in document["models"]] == [

@@ -4,12 +4,12 @@ from itertools import combinations
 import pytest
 
 from explore_micro.audits.queue.duplicates import are_alike, find_repeats
-from explore_micro.audits.queue.store import Row
+from explore_micro.audits.queue.store import QueueRow
 from explore_micro.audits.queue.words import stems, wording
 
 
 def repeats(*questions):
-    rows = [Row(n, text, wording(text), "open", None, None, {}) for n, text in enumerate(questions)]
+    rows = [QueueRow(n, text, wording(text), "open", None, None, {}) for n, text in enumerate(questions)]
     return find_repeats(rows, 60)
 
 

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from explore_micro.arms.seats.confinement import bubblewrap_works
-from tests.support import shared
+from tests.support import sample_file, shared
 from tests.support.queues import audit, cli, contents, refusal, sample, select, small, write
 
 
@@ -30,7 +30,7 @@ with sqlite3.connect(here / "queue.db") as store:
 @pytest.mark.parametrize("hard_coded", [False, True])
 def test_the_acceptance_test_closes_row_5_of_a_copy(tmp_path, bubblewrap, hard_coded):
     store = sample(tmp_path)
-    script = shared("queue/check_consumer.py").read_text()
+    script = sample_file("queue/check_consumer.py").read_text()
     write(tmp_path, {"check.py": script.replace("sys.argv[1]", repr(str(store))) if hard_coded else script})
     before = contents(tmp_path)
     command = f"{sys.executable} {tmp_path}/check.py" + ("" if hard_coded else " {db}")

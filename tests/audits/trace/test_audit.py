@@ -7,10 +7,10 @@ from explore_micro.audits.trace.audit import Reading, audit_traces
 from explore_micro.audits.trace.result import TraceAudit
 from explore_micro.doors.cli.main import main
 from tests.support.provider import Fail, Provider, Say
-from tests.support.traces import MODEL, card, conversation, read, reader, saved
+from tests.support.traces import MODEL, conversation, read, reader, saved
 
 LOG = conversation(("ls", "a"), "The tests pass.")
-CARDS = {"stances": [card("s", 4, "The tests pass", kind="finding")]}
+ANNOTATIONS = {"stances": [card("s", 4, "The tests pass", kind="finding")]}
 
 
 @pytest.fixture(autouse=True)
@@ -56,7 +56,7 @@ def test_bad_input_names_its_cause(tmp_path, words, message):
 
 
 def test_the_projects_model_is_not_sent_the_logs(tmp_path):
-    with Provider(reader(CARDS)) as server:
+    with Provider(reader(ANNOTATIONS)) as server:
         settings = f'[tool.explore-micro]\nmodel = "{MODEL}"\nbase-url = "{server.url}"'
         (tmp_path / "pyproject.toml").write_text(settings)
         assert trace(saved(tmp_path / "log.json", LOG)).exit_code == 0
@@ -65,7 +65,7 @@ def test_the_projects_model_is_not_sent_the_logs(tmp_path):
 
 def test_the_cost_comes_first_and_a_second_audit_buys_nothing(tmp_path):
     path = saved(tmp_path / "log.json", LOG)
-    with Provider(reader(CARDS, supported=False)) as server:
+    with Provider(reader(ANNOTATIONS, supported=False)) as server:
         first, second = (trace(path, "--model", MODEL, "--base-url", server.url) for _ in range(2))
     assert "for about $0.0" in first.stderr.splitlines()[0]
     assert "FAULT unbacked claim" in first.stdout
@@ -92,8 +92,8 @@ def test_it_stops_before_the_cap_and_resumes(tmp_path, model):
         (lambda _: Fail(401), "401"),
         (lambda _: "I would rather not.", "holds no JSON"),
         (reader({"stances": [card("s", 4, "words never said", kind="finding")]}), "no exact quote"),
-        (reader({"stances": CARDS["stances"] * 3}), "most questions undecided"),
-        (reader(CARDS, supported=lambda _: Fail(401)), "401"),
+        (reader({"stances": ANNOTATIONS["stances"] * 3}), "most questions undecided"),
+        (reader(ANNOTATIONS, supported=lambda _: Fail(401)), "401"),
     ],
 )
 def test_a_failure_of_the_reader_is_never_a_score(tmp_path, script, problem):
@@ -112,7 +112,7 @@ def test_a_run_that_was_not_read_exits_with_1(tmp_path):
 def test_secrets_are_neither_sent_shown_nor_cached(tmp_path):
     secret = "ghp_" + "a1B2" * 9
     log = conversation((f"login {secret}", f"Error: bad {secret}"), "The tests pass.", task=f"Use {secret}")
-    run, prompts = read(tmp_path, log, reader(CARDS, supported=False), cache=tmp_path / "cache")
+    run, prompts = read(tmp_path, log, reader(ANNOTATIONS, supported=False), cache=tmp_path / "cache")
     everything = "".join([*prompts, run.model_dump_json(), (tmp_path / "cache/answers.jsonl").read_text()])
     assert "a1B2" not in everything
     assert "login [masked]" in prompts[0]

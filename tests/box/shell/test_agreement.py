@@ -8,7 +8,7 @@ import pytest
 from explore_micro.cases.schema import World
 from explore_micro.io.files import read_yaml
 from tests.box.shell.record import typed_commands
-from tests.support import shared
+from tests.support import sample_file
 
 HERE = Path(__file__).parent
 # Each command is named by a part of its text. These say what went wrong, in these words.
@@ -52,8 +52,8 @@ def disagreements(start, world, path, first="", suffix=""):
 
 
 def test_the_tour_agrees_in_full(start):
-    world = World.model_validate(read_yaml(shared("shell/tour.case.yaml"))["world"])
-    assert disagreements(start, world, shared("shell/commands.jsonl")) == {}
+    world = World.model_validate(read_yaml(sample_file("shell/tour.case.yaml"))["world"])
+    assert disagreements(start, world, sample_file("shell/commands.jsonl")) == {}
 
 
 @pytest.mark.parametrize(("first", "suffix"), [("", ""), (EVERY_REPAIR, "\n# 2>&1")], ids=["new", "repaired"])

@@ -11,7 +11,7 @@ from explore_micro.arms.seats.secrets import Masker
 from explore_micro.io.text import one_line, storable
 from explore_micro.records.episode import Action, Usage
 from explore_micro.records.errors import Fault, SeatFault
-from explore_micro.records.protocols import Conversation, Reply, Workplace
+from explore_micro.records.protocols import Conversation, Environment, Reply
 from explore_micro.records.stopwatch import Stopwatch
 
 
@@ -45,7 +45,7 @@ class SeatConversation:
         self._transcript: list[str] = []
         self._parent: SeatConversation | None = None
 
-    async def send(self, text: str, box: Workplace | None, stopwatch: Stopwatch | None = None) -> Reply:
+    async def send(self, text: str, box: Environment | None, stopwatch: Stopwatch | None = None) -> Reply:
         earlier = "\n\n".join(self._transcript)
         prompt = f"This conversation has begun already.\n\n{earlier}\n\n## The new message\n\n{text}"
         gate = Gate(box, box.stopwatch if box else stopwatch, self._mask)

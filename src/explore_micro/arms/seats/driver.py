@@ -6,8 +6,8 @@ from typing import Protocol
 
 from explore_micro.arms.seats.command import Command
 from explore_micro.arms.seats.conversation import Turn
-from explore_micro.arms.seats.premises import Desk, Premises
 from explore_micro.arms.seats.process import Launch, Piped, ending
+from explore_micro.arms.seats.workspaces import Workspace, Workspaces
 from explore_micro.records.errors import SeatFault
 from explore_micro.records.protocols import Reply
 
@@ -20,8 +20,8 @@ class Start:
     """One run of a seat's program."""
 
     command: Command
-    premises: Premises
-    desk: Desk
+    workspaces: Workspaces
+    workspace: Workspace
     turn: Turn
 
     @property
@@ -33,21 +33,21 @@ class Start:
         values = {
             "prompt": self.prompt,
             "card": self.turn.card,
-            "dir": str(self.desk.folder),
-            "mcp": str(self.desk.mcp_config),
+            "dir": str(self.workspace.folder),
+            "mcp": str(self.workspace.mcp_config),
         }
-        return self.command.filled(values, lambda word: self.premises.in_copy(word, self.desk))
+        return self.command.filled(values, lambda word: self.workspaces.in_copy(word, self.workspace))
 
     @property
     def env(self) -> dict[str, str]:
-        return self.premises.environment(self.desk)
+        return self.workspaces.environment(self.workspace)
 
     def launch(self, argv: Sequence[str], env: Mapping[str, str]) -> Launch:
-        return self.premises.launch(self.desk, argv, env)
+        return self.workspaces.launch(self.workspace, argv, env)
 
     async def run(self, piped: Piped, argv: Sequence[str], env: Mapping[str, str], stdin: str) -> int | None:
-        self.desk.stdin.write_text(stdin, encoding="utf-8")
-        return await piped.run(self.launch(argv, env), self.desk.stdin, self.turn.gate)
+        self.workspace.stdin.write_text(stdin, encoding="utf-8")
+        return await piped.run(self.launch(argv, env), self.workspace.stdin, self.turn.gate)
 
     def reply(self, piped: Piped, code: int | None, text: str) -> Reply:
         if code is None:

@@ -10,14 +10,14 @@ from explore_micro.arms.seats.secrets import Masker
 from explore_micro.io.text import storable
 from explore_micro.records.episode import Action
 from explore_micro.records.errors import BoxFault, Fault
-from explore_micro.records.protocols import Workplace
+from explore_micro.records.protocols import Environment
 from explore_micro.records.stopwatch import Stopwatch
 
 Value = TypeVar("Value")
 
 
 class Gate:
-    def __init__(self, box: Workplace | None, stopwatch: Stopwatch | None, mask: Masker) -> None:
+    def __init__(self, box: Environment | None, stopwatch: Stopwatch | None, mask: Masker) -> None:
         self.box = box
         self.stopwatch = stopwatch
         self.actions: list[Action] = []

@@ -1,4 +1,4 @@
-"""Starts a seat under its keeper, and collects what it prints."""
+"""Starts a seat under its supervisor, and collects what it prints."""
 
 import asyncio
 import marshal
@@ -17,14 +17,14 @@ from explore_micro.arms.seats.confinement import BUBBLEWRAP, User
 from explore_micro.arms.seats.gate import Gate
 from explore_micro.records.errors import SeatFault
 
-KEEPER = Path(__file__).with_name("keeper.py")
+SUPERVISOR = Path(__file__).with_name("supervisor.py")
 KEPT_BYTES = 200_000
 """Of a longer output the end is kept, where the answer stands."""
 MAX_OUTPUT_BYTES = 50_000_000
 _LAST_WORDS_SECONDS = 0.5
 """How long a child such as `tee` may go on writing after the seat has exited."""
-_KEEPER_SECONDS = 10
-_KEEPER_LOST = 256
+_SUPERVISOR_SECONDS = 10
+_SUPERVISOR_LOST = 256
 """In place of an exit code."""
 
 
@@ -48,7 +48,7 @@ class Process:
         if kind == "failed":
             remedy = _REMEDIES.get(detail, "")
             raise SeatFault(f"{self._program} could not be started: {detail}{remedy}", lasting=True)
-        return int(detail) if kind == "exited" else _KEEPER_LOST
+        return int(detail) if kind == "exited" else _SUPERVISOR_LOST
 
 
 async def _next_line(news: asyncio.StreamReader) -> str:
@@ -66,8 +66,10 @@ _REMEDIES = {
 }
 
 
-def _start_keeper(launch: Launch, streams: Sequence[int], control: socket.socket) -> subprocess.Popen[bytes]:
-    argv = [os.path.realpath(sys.executable), "-IS", str(KEEPER)]
+def _start_supervisor(
+    launch: Launch, streams: Sequence[int], control: socket.socket
+) -> subprocess.Popen[bytes]:
+    argv = [os.path.realpath(sys.executable), "-IS", str(SUPERVISOR)]
     argv.append(str(control.fileno()))
     # The options name what is hidden, so they stay off a command line that the seat can read.
     with tempfile.TemporaryFile() as walls:
@@ -98,7 +100,7 @@ async def running(launch: Launch, streams: Sequence[int], gate: Gate) -> AsyncIt
         for stream in set(streams):
             handed_over.callback(os.close, stream)
         try:
-            keeper = _start_keeper(launch, streams, theirs)
+            supervisor = _start_supervisor(launch, streams, theirs)
         except OSError:
             ours.close()
             raise
@@ -107,7 +109,7 @@ async def running(launch: Launch, streams: Sequence[int], gate: Gate) -> AsyncIt
         with gate.off_the_clock():
             user = (launch.user.uid, launch.user.gid, list(launch.user.groups)) if launch.user else None
             orders.write(marshal.dumps((list(launch.argv), dict(launch.env), str(launch.folder), user)))
-            # A keeper that did not start shows as one that ends without news.
+            # A supervisor that did not start shows as one that ends without news.
             await _next_line(news)
         yield Process(launch.argv[0], news)
     finally:
@@ -116,10 +118,10 @@ async def running(launch: Launch, streams: Sequence[int], gate: Gate) -> AsyncIt
             try:
                 with suppress(OSError):
                     orders.write_eof()
-                    await asyncio.wait_for(news.read(), _KEEPER_SECONDS)
-                    keeper.wait(1)
+                    await asyncio.wait_for(news.read(), _SUPERVISOR_SECONDS)
+                    supervisor.wait(1)
             except subprocess.TimeoutExpired:
-                keeper.kill()
+                supervisor.kill()
             finally:
                 orders.close()
 
@@ -198,6 +200,6 @@ async def _connect(source: int, output: Output) -> asyncio.ReadTransport:
 
 
 def ending(code: int) -> str:
-    if code == _KEEPER_LOST:
+    if code == _SUPERVISOR_LOST:
         return "lost the process that watches over it"
     return f"exited with {code}" if code >= 0 else f"was ended by signal {-code} ({signal.strsignal(-code)})"

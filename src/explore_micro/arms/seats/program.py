@@ -10,11 +10,11 @@ from explore_micro.arms.seats.command import Command, parse_command
 from explore_micro.arms.seats.conversation import Player, SeatConversation, Turn
 from explore_micro.arms.seats.driver import Driver, Plain, Start
 from explore_micro.arms.seats.listener import listening, load_mcp
-from explore_micro.arms.seats.premises import Desk, Premises, in_thread, remove
 from explore_micro.arms.seats.presets import PRESETS
 from explore_micro.arms.seats.presets.preset import Preset
 from explore_micro.arms.seats.report import Report, read_reports
 from explore_micro.arms.seats.secrets import Masker
+from explore_micro.arms.seats.workspaces import Workspace, Workspaces, in_thread, remove
 from explore_micro.io.text import storable
 from explore_micro.records.base import digest
 from explore_micro.records.errors import InputError, SeatFault
@@ -36,7 +36,7 @@ class ProgramSeat:
     ) -> None:
         self.command = parse_command(line, env)
         self.driver = _driver(self.command, options)
-        self.premises = Premises(options, self.command, env, files, hidden)
+        self.workspaces = Workspaces(options, self.command, env, files, hidden)
         self._mask = Masker({**os.environ, **self.command.env, **env}, self.command.argv)
         self.default_jobs = SNAPSHOT_JOBS if options.seat_snapshot else 1
         self.free = self.command.name == _FREE
@@ -49,12 +49,12 @@ class ProgramSeat:
             fingerprint=digest(
                 self._mask.scored(typed),
                 self.command.file_hashes(),
-                self.premises.snapshot_hash,
+                self.workspaces.snapshot_hash,
                 sorted(env.items()),
                 sorted(files.items()),
                 settings,
             ),
-            protections=self.premises.protections,
+            protections=self.workspaces.protections,
         )
 
     @asynccontextmanager
@@ -63,7 +63,7 @@ class ProgramSeat:
             yield SeatConversation(player, card, self._mask)
 
     async def close(self) -> None:
-        self.premises.close()
+        self.workspaces.close()
 
 
 def _driver(command: Command, options: Options) -> Driver:
@@ -88,30 +88,30 @@ def _driver(command: Command, options: Options) -> Driver:
 
 
 class _Seated:
-    def __init__(self, seat: ProgramSeat, desk: Desk) -> None:
+    def __init__(self, seat: ProgramSeat, workspace: Workspace) -> None:
         self._seat = seat
-        self.desk = desk
+        self.workspace = workspace
 
     async def play(self, turn: Turn) -> Reply:
-        seat, desk, gate = self._seat, self.desk, turn.gate
+        seat, workspace, gate = self._seat, self.workspace, turn.gate
         with gate.off_the_clock():
-            if not desk.folder.exists():
-                await in_thread(partial(seat.premises.furnish, desk))
-            seat.premises.lay_out(desk, with_box=gate.box is not None)
+            if not workspace.folder.exists():
+                await in_thread(partial(seat.workspaces.populate, workspace))
+            seat.workspaces.lay_out(workspace, with_box=gate.box is not None)
             if seat.command.has("mcp"):
                 await load_mcp(gate)
         if seat.free:
             turn.reports.append(Report(dollars=0))
         try:
-            async with listening(desk.socket, gate):
-                reply = await seat.driver.play(Start(seat.command, seat.premises, desk, turn))
+            async with listening(workspace.socket, gate):
+                reply = await seat.driver.play(Start(seat.command, seat.workspaces, workspace, turn))
         except BaseException:
             # A seat that is killed may leave half a line.
             with suppress(InputError):
-                turn.reports += read_reports(desk.report)
+                turn.reports += read_reports(workspace.report)
             raise
         try:
-            turn.reports += read_reports(desk.report)
+            turn.reports += read_reports(workspace.report)
         except InputError as error:
             raise SeatFault(str(error), lasting=True) from None
         return reply
@@ -119,9 +119,9 @@ class _Seated:
     @asynccontextmanager
     async def fork(self) -> AsyncIterator[Player]:
         async with _seated(self._seat) as twin:
-            if self.desk.folder.exists():
+            if self.workspace.folder.exists():
                 try:
-                    await in_thread(partial(self._seat.premises.furnish, twin.desk, self.desk))
+                    await in_thread(partial(self._seat.workspaces.populate, twin.workspace, self.workspace))
                 except OSError as error:
                     raise SeatFault(f"the seat's folder could not be copied: {error}") from None
             yield twin
@@ -129,8 +129,8 @@ class _Seated:
 
 @asynccontextmanager
 async def _seated(seat: ProgramSeat) -> AsyncIterator[_Seated]:
-    desk = seat.premises.new_desk()
+    workspace = seat.workspaces.new_workspace()
     try:
-        yield _Seated(seat, desk)
+        yield _Seated(seat, workspace)
     finally:
-        await in_thread(partial(remove, desk.root))
+        await in_thread(partial(remove, workspace.root))

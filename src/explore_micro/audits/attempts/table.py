@@ -5,7 +5,7 @@ from collections import defaultdict
 from pathlib import Path, PurePosixPath
 
 from explore_micro.audits.attempts.runs import Run, Try
-from explore_micro.io.tables import Row, read_table
+from explore_micro.io.tables import TableRow, read_table
 from explore_micro.io.text import one_line
 from explore_micro.records.errors import InputError
 from explore_micro.tasks.attempts.attempt import Attempt
@@ -39,7 +39,7 @@ def read_runs(path: Path, predictions: str) -> list[Run]:
     return [Run(model, task, [own[n] for n in sorted(own)]) for (model, task, _), own in tries.items()]
 
 
-def _attempt(row: Row, predictions: str) -> Attempt:
+def _attempt(row: TableRow, predictions: str) -> Attempt:
     wrote = _text(row, "wrote").replace("\\", "/")
     files = [PurePosixPath(name) for name in re.findall(r"[^\s;,|\[\]'\"]+", wrote)]
     right = PurePosixPath(predictions.replace("\\", "/")).parts
@@ -74,22 +74,22 @@ def _attempt(row: Row, predictions: str) -> Attempt:
     )
 
 
-def _text(row: Row, column: str) -> str:
+def _text(row: TableRow, column: str) -> str:
     return "" if row.cells[column].lower() in _BLANKS else row.cells[column]
 
 
-def _number(row: Row, column: str) -> float | None:
+def _number(row: TableRow, column: str) -> float | None:
     return row.number(column) if _text(row, column) else None
 
 
-def _whole(row: Row, column: str) -> int | None:
+def _whole(row: TableRow, column: str) -> int | None:
     number = _number(row, column)
     if number is not None and not number.is_integer():
         raise InputError(f"{row.place}, {column}: {number:g} is not a whole number; write one such as 1")
     return None if number is None else int(number)
 
 
-def _name(row: Row, column: str, spellings: dict[tuple[str, str], str]) -> str:
+def _name(row: TableRow, column: str, spellings: dict[tuple[str, str], str]) -> str:
     """Names that differ only in case or spacing are one name, spelt as it first stood."""
     name = " ".join(row.cells[column].split())
     if not name:

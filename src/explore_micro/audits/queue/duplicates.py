@@ -7,7 +7,7 @@ from itertools import chain, filterfalse
 from zlib import crc32
 
 from explore_micro.audits.queue.result import PrefixClash
-from explore_micro.audits.queue.store import Row, RowId, id_order
+from explore_micro.audits.queue.store import QueueRow, RowId, id_order
 from explore_micro.audits.queue.words import meaning
 
 SHARED_IF_REWORDED = 0.8
@@ -27,7 +27,7 @@ class Repeats:
     prefix_clashes: list[PrefixClash]
 
 
-def find_repeats(rows: Sequence[Row], prefix: int) -> Repeats:
+def find_repeats(rows: Sequence[QueueRow], prefix: int) -> Repeats:
     """`rows` come oldest first."""
     same: dict[str, list[RowId]] = defaultdict(list)
     for row in rows:
@@ -110,9 +110,9 @@ def _candidates(meanings: Sequence[frozenset[str]]) -> Iterator[tuple[int, int]]
         yield earlier, later
 
 
-def _prefix_clashes(rows: Sequence[Row], leader: dict[str, str], prefix: int) -> list[PrefixClash]:
+def _prefix_clashes(rows: Sequence[QueueRow], leader: dict[str, str], prefix: int) -> list[PrefixClash]:
     """A producer that compares only the start would keep the first of these, and drop other questions."""
-    kept: dict[str, Row] = {}
+    kept: dict[str, QueueRow] = {}
     dropped: dict[RowId, list[RowId]] = defaultdict(list)
     for row in rows:
         first = kept.setdefault(row.question.strip()[:prefix].casefold(), row)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from explore_micro.audits.queue.store import Row
+from explore_micro.audits.queue.store import QueueRow
 from explore_micro.audits.queue.words import stems, wording
 
 _BOOKKEEPING = stems(
@@ -39,7 +39,7 @@ MAX_TEXT = 20_000
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    row: Row
+    row: QueueRow
     text: str
     place: str
     file: Path | None = None
@@ -50,18 +50,18 @@ class Finding:
     """When the action behind it was taken."""
 
 
-def news(text: str, row: Row) -> frozenset[str]:
+def news(text: str, row: QueueRow) -> frozenset[str]:
     """What a text says beyond the question and the fact that the row was closed."""
     said = stems(_STAMP.sub(" ", text)) - _BOOKKEEPING - stems(f"{row.question} {row.id}")
     return frozenset(stem for stem in said if any(map(str.isalnum, stem)))
 
 
-def overlap(text: str, row: Row) -> int:
+def overlap(text: str, row: QueueRow) -> int:
     """How many telling words a text shares with the question."""
     return sum(stem.isalpha() for stem in (stems(text) & stems(row.question)) - _BOOKKEEPING)
 
 
-def own_overlap(text: str, row: Row) -> int:
+def own_overlap(text: str, row: QueueRow) -> int:
     """The same, apart from where the text repeats the whole question."""
     return overlap(wording(text).replace(row.wording, " "), row)
 
@@ -70,7 +70,7 @@ def is_plan(sentence: str) -> bool:
     return _NO_FINDING.search(sentence) is not None
 
 
-def says_something(text: str, row: Row, *, labelled: bool) -> bool:
+def says_something(text: str, row: QueueRow, *, labelled: bool) -> bool:
     """A word is enough where it is labelled as the finding. Other text has to amount to a statement."""
     sentences = (part for part in re.split(r"(?<=[.?!;])\s|\n", text) if not is_plan(part))
     kept = " ".join(_HOW_CLOSED.sub("", part) for part in sentences)
@@ -81,7 +81,7 @@ def says_something(text: str, row: Row, *, labelled: bool) -> bool:
     return words >= 3 or (words > 0 and words + own_overlap(kept, row) >= 3)
 
 
-def _answers(text: str, row: Row) -> bool:
+def _answers(text: str, row: QueueRow) -> bool:
     # "Reminders do not fire late" answers its question in that question's own words.
     return bool(news(text, row)) or own_overlap(text, row) >= 2
 

@@ -27,14 +27,14 @@ class Installed(Record):
 
 
 @dataclass(frozen=True)
-class Rule:
+class ReceiptRule:
     installed: Installed
     enforced: bool
     intact: bool
     """A migration that rebuilds the queue's table drops its triggers."""
 
 
-def read_rule(connection: sqlite3.Connection) -> Rule | None:
+def read_rule(connection: sqlite3.Connection) -> ReceiptRule | None:
     if RULE not in table_names(connection):
         return None
     stored = connection.execute(f"SELECT format, enforced, installed FROM {RULE}").fetchone()
@@ -48,10 +48,10 @@ def read_rule(connection: sqlite3.Connection) -> Rule | None:
         raise InputError(f"{RULE} is damaged; delete its row and run `receipt install` again") from None
     listing = "SELECT name FROM sqlite_master WHERE type = 'trigger' AND tbl_name = ?"
     triggers = {trigger for (trigger,) in connection.execute(listing, (installed.layout.table,))}
-    return Rule(installed, bool(stored[1]), triggers >= set(TRIGGERS))
+    return ReceiptRule(installed, bool(stored[1]), triggers >= set(TRIGGERS))
 
 
-def with_installed(choices: Choices, rule: Rule | None) -> Choices:
+def with_installed(choices: Choices, rule: ReceiptRule | None) -> Choices:
     """What was settled at `install` stays settled, unless the user says otherwise."""
     given = {name: value for name in Choices.model_fields if (value := getattr(choices, name))}
     if rule is None or choices.table not in (None, rule.installed.layout.table):

@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 
 from explore_micro.audits.queue.result import Closure, Pattern
-from explore_micro.audits.queue.store import Queue, Row, RowId
+from explore_micro.audits.queue.store import Queue, QueueRow, RowId
 from explore_micro.audits.queue.times import DAY, span
 
 BURST_GAP = 15 * 60
 AT_ONCE = 5
 """Seconds from a row's creation to its closure."""
 
-Timed = tuple[float, Row]
+Timed = tuple[float, QueueRow]
 
 
 def find_patterns(queue: Queue, closures: Sequence[Closure]) -> list[Pattern]:
@@ -42,7 +42,7 @@ def _runs(timed: Sequence[Timed], continues: Callable[[list[Timed], float], bool
 
 
 def _oldest_first(
-    rows: Sequence[Row], timed: Sequence[Timed], bare: set[RowId], precise: bool
+    rows: Sequence[QueueRow], timed: Sequence[Timed], bare: set[RowId], precise: bool
 ) -> Iterator[Pattern]:
     waiting = (row.id for row in rows if row.state == "open" or row.closed)
     oldest, gone, from_the_top = next(waiting, None), set(), set()

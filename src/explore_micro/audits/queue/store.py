@@ -31,7 +31,7 @@ _WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,18})(?:\.0)?")
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class QueueRow:
     id: RowId
     question: str
     wording: str
@@ -56,13 +56,13 @@ class Queue:
     path: Path
     table: Table
     layout: Layout
-    rows: list[Row]
+    rows: list[QueueRow]
     """Oldest first."""
     notes: list[str]
     attached: list[Attached] = field(default_factory=list)
-    rule: ledger.Rule | None = None
+    rule: ledger.ReceiptRule | None = None
 
-    def having(self, state: State) -> list[Row]:
+    def having(self, state: State) -> list[QueueRow]:
         return [row for row in self.rows if row.state == state]
 
 
@@ -174,7 +174,7 @@ def _assemble(store: Path, table: Table, layout: Layout, records: list[Cells], c
     states |= dict.fromkeys(layout.set_aside_statuses, "set aside")
     notes = [] if layout.created else [_NO_CREATION_TIME]
     created, closed = _times(records, layout, notes)
-    rows: dict[RowId, Row] = {}
+    rows: dict[RowId, QueueRow] = {}
     for position, cells in enumerate(records):
         identity = row_id(cells.get(layout.id))
         if identity == "" or identity in rows:
@@ -192,7 +192,9 @@ def _assemble(store: Path, table: Table, layout: Layout, records: list[Cells], c
             state = "open" if times.is_blank(cells.get(layout.closed or "")) else "closed"
         question = as_text(cells.get(layout.question))
         when = closed[position] if state == "closed" else None
-        rows[identity] = Row(identity, question, wording(question), state, created[position], when, cells)
+        rows[identity] = QueueRow(
+            identity, question, wording(question), state, created[position], when, cells
+        )
     ordered = sorted(rows.values(), key=lambda row: (row.created is None, row.created, id_order(row.id)))
     if not choices.finding_column:
         kept = tuple(column for column in layout.findings if not _is_filled_while_open(column, ordered))
@@ -204,7 +206,7 @@ def as_text(value: Value) -> str:
     return value.decode(errors="replace") if isinstance(value, bytes) else "" if value is None else str(value)
 
 
-def _is_filled_while_open(column: str, rows: Sequence[Row]) -> bool:
+def _is_filled_while_open(column: str, rows: Sequence[QueueRow]) -> bool:
     """Notes that open rows have too were written with the question, and are no findings."""
     if names.key(column) not in names.REMARKS and "evidence" not in names.nouns(column):
         return False

@@ -8,7 +8,7 @@ from typing import Any
 
 from explore_micro.audits.queue import names
 from explore_micro.audits.queue.findings import overlap
-from explore_micro.audits.queue.store import Queue, Row, row_id
+from explore_micro.audits.queue.store import Queue, QueueRow, row_id
 from explore_micro.audits.queue.words import vocabulary, wording
 
 _EVERYDAY = vocabulary("question queue backlog item task row entry issue ticket job note record data todo")
@@ -27,7 +27,7 @@ _OPENING = 3
 
 @dataclass(frozen=True, slots=True)
 class Tie:
-    row: Row
+    row: QueueRow
     firm: bool
     """It can only mean this row: `curiosity 3`, `Q-0017`, the question itself. Not `#3` or `id: 3`."""
     hinted: bool = False
@@ -58,12 +58,12 @@ class Ties:
         )
 
     @cached_property
-    def _by_id(self) -> dict[str, Row]:
+    def _by_id(self) -> dict[str, QueueRow]:
         exact = {str(row.id): row for row in self._rows}
         return {identity.casefold(): row for identity, row in exact.items()} | exact
 
     @cached_property
-    def _by_wording(self) -> dict[str, list[Row]]:
+    def _by_wording(self) -> dict[str, list[QueueRow]]:
         rows = defaultdict(list)
         for row in self._rows:
             rows[row.wording].append(row)
@@ -77,7 +77,7 @@ class Ties:
                 lengths[" ".join(words[:_OPENING])].add(len(words))
         return lengths
 
-    def row(self, identity: Any) -> Row | None:
+    def row(self, identity: Any) -> QueueRow | None:
         if type(identity) not in (int, float, str):
             return None
         text = str(row_id(identity)).strip().removeprefix("#")
@@ -151,11 +151,11 @@ def _identities(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value.get("id") if isinstance(value, dict) else value]
 
 
-def _is_distinctive(row: Row) -> bool:
+def _is_distinctive(row: QueueRow) -> bool:
     return isinstance(row.id, str) and len(row.id) > 3 and not row.id.isalpha() and not row.id.isdigit()
 
 
-def _asks_otherwise(fields: dict[str, Any], row: Row) -> bool:
+def _asks_otherwise(fields: dict[str, Any], row: QueueRow) -> bool:
     """The same id with a wholly different question is a row of some other queue."""
     asked = fields.get("question")
     return (

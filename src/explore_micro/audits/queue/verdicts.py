@@ -6,7 +6,7 @@ from explore_micro.audits.queue.evidence import Evidence
 from explore_micro.audits.queue.findings import Finding
 from explore_micro.audits.queue.result import Closure, Pattern, Verdict
 from explore_micro.audits.queue.sources import Sources
-from explore_micro.audits.queue.store import Queue, Row, id_order
+from explore_micro.audits.queue.store import Queue, QueueRow, id_order
 from explore_micro.audits.queue.times import iso
 from explore_micro.io.secrets import masked
 from explore_micro.io.text import one_line
@@ -40,7 +40,7 @@ def statement(closures: Sequence[Closure]) -> str:
     )
 
 
-def _closure(row: Row, findings: Sequence[Finding], sources: Sources) -> Closure:
+def _closure(row: QueueRow, findings: Sequence[Finding], sources: Sources) -> Closure:
     verdict: Verdict = "unsupported"
     reason, best, lookup = "no finding is tied to it", None, None
     if findings:

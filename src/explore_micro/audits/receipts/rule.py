@@ -10,7 +10,7 @@ from pathlib import Path
 from explore_micro.audits.queue import database, ledger
 from explore_micro.audits.queue.exports import is_export
 from explore_micro.audits.queue.layout import Layout
-from explore_micro.audits.queue.ledger import Installed, Rule
+from explore_micro.audits.queue.ledger import Installed, ReceiptRule
 from explore_micro.audits.queue.settings import Choices
 from explore_micro.audits.queue.statuses import closed_value
 from explore_micro.audits.queue.store import read_queue
@@ -19,7 +19,7 @@ from explore_micro.records.base import Record
 from explore_micro.records.errors import InputError
 
 
-class Standing(Record):
+class RuleStatus(Record):
     store: str
     layout: Layout
     enforced: bool
@@ -31,7 +31,7 @@ class Standing(Record):
     without_receipt: int
 
 
-def install(store: Path, choices: Choices, *, back_up: bool = True) -> Standing:
+def install(store: Path, choices: Choices, *, back_up: bool = True) -> RuleStatus:
     """Closures are logged from now on. A rule that is on stays on."""
     with database.writing(sqlite_only(store)) as connection:
         rule = ledger.read_rule(connection)
@@ -53,7 +53,7 @@ def install(store: Path, choices: Choices, *, back_up: bool = True) -> Standing:
             and triggers.items() <= present.items()
             and _same_columns(rule.installed.layout, queue.layout)
         ):
-            return _standing(connection, store, changed=False)
+            return _status(connection, store, changed=False)
         # The write lock is held, so the backup is exactly the store that is changed.
         backup = _back_up(store) if back_up else None
         for statement in (*schema.TABLES, f"DELETE FROM {ledger.RULE}", *schema.catching_up(installed)):
@@ -63,17 +63,17 @@ def install(store: Path, choices: Choices, *, back_up: bool = True) -> Standing:
             connection.execute(definition)
         stored = (ledger.FORMAT, bool(rule and rule.enforced), installed.model_dump_json())
         connection.execute(f"INSERT INTO {ledger.RULE} VALUES (?, ?, ?)", stored)
-        return _standing(connection, store, changed=True, backup=backup)
+        return _status(connection, store, changed=True, backup=backup)
 
 
-def switch(store: Path, *, on: bool) -> Standing:
+def switch(store: Path, *, on: bool) -> RuleStatus:
     with database.writing(sqlite_only(store)) as connection:
         changed = installed_rule(connection, store, intact=on).enforced != on
         connection.execute(f"UPDATE {ledger.RULE} SET enforced = ?", (on,))
-        return _standing(connection, store, changed=changed)
+        return _status(connection, store, changed=changed)
 
 
-def installed_rule(connection: sqlite3.Connection, store: Path, *, intact: bool = True) -> Rule:
+def installed_rule(connection: sqlite3.Connection, store: Path, *, intact: bool = True) -> ReceiptRule:
     rule = ledger.read_rule(connection)
     if rule is None or (intact and not rule.intact):
         fault = "has lost its receipt triggers" if rule else "has no receipts yet"
@@ -91,13 +91,13 @@ def _same_columns(one: Layout, other: Layout) -> bool:
     return (one.created, one.closed, one.closer) == (other.created, other.closed, other.closer)
 
 
-def _standing(
+def _status(
     connection: sqlite3.Connection, store: Path, *, changed: bool, backup: Path | None = None
-) -> Standing:
+) -> RuleStatus:
     rule = installed_rule(connection, store, intact=False)
     logged = f"SELECT count(*), count(receipt_id) FROM {ledger.CLOSURES} WHERE closed_at IS NOT NULL"
     closures, with_receipt = connection.execute(logged).fetchone()
-    return Standing(
+    return RuleStatus(
         store=str(store),
         layout=rule.installed.layout,
         enforced=rule.enforced,

@@ -4,23 +4,23 @@ from explore_micro.audits.queue.store import rows_named
 from explore_micro.audits.queue.summary import chosen, closure_section, section
 from explore_micro.audits.queue.times import span
 from explore_micro.audits.receipts.preflight import Preflight
-from explore_micro.audits.receipts.rule import Standing
+from explore_micro.audits.receipts.rule import RuleStatus
 from explore_micro.audits.receipts.window import WindowReport
 from explore_micro.io.text import counted
 
 
-def standing_text(standing: Standing) -> str:
+def status_text(status: RuleStatus) -> str:
     rule = (
         "The rule is on: the store refuses a closure that has no receipt."
-        if standing.enforced
+        if status.enforced
         else "The rule is off: closures are logged, and none is refused. `receipt on` enforces it."
     )
     lines = [
-        f"{standing.store}: {chosen(standing.layout)}",
-        f"Backed up to {standing.backup}" if standing.backup else "",
-        rule if standing.changed else f"Nothing to change. {rule}",
-        f"{counted(standing.receipts, 'receipt')} kept; {counted(standing.closures, 'closure')} logged, "
-        f"{standing.without_receipt:,} without a receipt.",
+        f"{status.store}: {chosen(status.layout)}",
+        f"Backed up to {status.backup}" if status.backup else "",
+        rule if status.changed else f"Nothing to change. {rule}",
+        f"{counted(status.receipts, 'receipt')} kept; {counted(status.closures, 'closure')} logged, "
+        f"{status.without_receipt:,} without a receipt.",
     ]
     return "\n".join(filter(None, lines))
 

@@ -13,7 +13,7 @@ from explore_micro.audits.queue.evidence import Evidence, gather
 from explore_micro.audits.queue.layout import Layout
 from explore_micro.audits.queue.result import Closure, Count
 from explore_micro.audits.queue.settings import Settings
-from explore_micro.audits.queue.store import Row, RowId, load_queue, row_id
+from explore_micro.audits.queue.store import QueueRow, RowId, load_queue, row_id
 from explore_micro.audits.queue.times import DAY, iso
 from explore_micro.io.files import validated, write_atomically
 from explore_micro.records.base import Record
@@ -38,7 +38,7 @@ class Window(Record):
         return self.started + self.days * DAY
 
 
-class Change(Record):
+class CountChange(Record):
     name: str
     start: int | float | None
     """None for a count that was named later."""
@@ -68,7 +68,7 @@ class WindowReport(Record):
     closures: tuple[Closure, ...]
     new_rows: tuple[RowId, ...]
     deleted_rows: tuple[RowId, ...]
-    counts: tuple[Change, ...]
+    counts: tuple[CountChange, ...]
     first_actions: tuple[FirstAction, ...]
     median_seconds_to_first_action: float | None
     notes: tuple[str, ...]
@@ -154,21 +154,21 @@ def _load(file: Path) -> Window:
     return validated(Window, stored, file)
 
 
-def _was_closed_in(window: Window, row: Row, layout: Layout) -> bool:
+def _was_closed_in(window: Window, row: QueueRow, layout: Layout) -> bool:
     closed_again = layout.closed_is_own and row.closed not in (None, window.closed.get(str(row.id)))
     if str(row.id) in window.closed and not closed_again:
         return False
     return (row.closed or 0) <= window.ends
 
 
-def _first_action(row: Row, evidence: Evidence, window: Window) -> FirstAction:
+def _first_action(row: QueueRow, evidence: Evidence, window: Window) -> FirstAction:
     created = row.created
     moments = (finding.at for finding in evidence.findings.get(row.id, ()))
     waits = [at - created for at in moments if at and created and created <= at <= window.ends]
     return FirstAction(id=row.id, seconds=round(min(waits), 3) if waits else None)
 
 
-def _changes(before: tuple[Count, ...], after: tuple[Count, ...]) -> Iterator[Change]:
+def _changes(before: tuple[Count, ...], after: tuple[Count, ...]) -> Iterator[CountChange]:
     earlier = {count.name: count for count in before}
     for count in after:
         then = earlier.get(count.name)
@@ -180,4 +180,4 @@ def _changes(before: tuple[Count, ...], after: tuple[Count, ...]) -> Iterator[Ch
             course = "unknown" if old is None else figure(old)
             step = "" if change is None else f" ({'+' if change >= 0 else ''}{figure(change)})"
             statement = f"{label}: {course} → {figure(value)}{step}"
-            yield Change(name=label, start=old, now=value, change=change, statement=statement)
+            yield CountChange(name=label, start=old, now=value, change=change, statement=statement)

@@ -10,10 +10,10 @@ from typing import Any
 
 from explore_micro.audits.trace.compare import compare
 from explore_micro.audits.trace.conduct import audit_conduct
-from explore_micro.audits.trace.cost import CappedModel, Estimate
+from explore_micro.audits.trace.cost import CappedModel, ReadingCost
 from explore_micro.audits.trace.links import together
 from explore_micro.audits.trace.process import with_process
-from explore_micro.audits.trace.reader import read_cards
+from explore_micro.audits.trace.reader import read_annotations
 from explore_micro.audits.trace.record import NotALog, read_runs
 from explore_micro.audits.trace.result import RunAudit, TraceAudit, Unread
 from explore_micro.audits.trace.transcript import Transcript
@@ -136,8 +136,8 @@ class _Readers:
     async def _read(self, audit: RunAudit, transcript: Transcript) -> RunAudit:
         judge = self._judge.metered()
         try:
-            deck = await read_cards(transcript, self._model, self._cache)
-            audit = await with_process(audit, deck, judge, self._reading.noise)
+            noted = await read_annotations(transcript, self._model, self._cache)
+            audit = await with_process(audit, noted, judge, self._reading.noise)
             problem = _too_few_votes(audit, judge.fault)
         except Unreadable as error:
             problem = f"the reader's answer {error}; try a stronger model"
@@ -164,7 +164,7 @@ def audit_traces(
             open_model(reading.model, reading.base_url, wallet), reading.base_url, wallet, reading.jobs
         )
     audits: dict[Path, list[RunAudit]] = {}
-    unread, estimate = [], Estimate()
+    unread, estimate = [], ReadingCost()
     for path, named in _logs(paths):
         try:
             audits[path] = [audit_conduct(run, estimate.watch(steps)) for run, steps in read_runs(path, key)]

@@ -8,7 +8,7 @@ from typing import IO
 
 from explore_micro.audits.trace.figures import only_echoes, unshown
 from explore_micro.audits.trace.quoting import Tally, quote_at
-from explore_micro.audits.trace.result import Budget, Conduct, Count, Figure, RunAudit
+from explore_micro.audits.trace.result import Conduct, Count, Figure, ReportedBudget, RunAudit
 from explore_micro.audits.trace.steps import Run, Step
 from explore_micro.io.secrets import masked
 from explore_micro.io.text import one_line
@@ -187,7 +187,7 @@ class _Watcher:
             seconds_to_first_action=self._time_to_first_action(run),
             action_share=self._action_share(),
             budget=tuple(
-                Budget(unit=unit, used=round(used, 6), limit=run.limits.get(unit))
+                ReportedBudget(unit=unit, used=round(used, 6), limit=run.limits.get(unit))
                 for unit, used in spent.items()
             ),
         )

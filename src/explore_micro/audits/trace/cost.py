@@ -19,14 +19,14 @@ ASSUMED_PER_MILLION = (5.0, 25.0)
 """Dollars for input and output tokens where the price is unknown, so that the cap still holds."""
 _CHARACTERS_PER_TOKEN = 3.5
 _PROMPT_TOKENS = 2500
-_CARD_TOKENS_PER_STEP = 50
+_ANNOTATION_TOKENS_PER_STEP = 50
 _VOTES_PER_WINDOW = 4
 _VOTE_TOKENS = 150
 _LONG_REPLY_TOKENS = 4000
 
 
 @dataclass
-class Estimate:
+class ReadingCost:
     windows: int = 0
     steps: int = 0
     characters: int = 0
@@ -46,7 +46,7 @@ class Estimate:
         record = self.characters / _CHARACTERS_PER_TOKEN
         return Usage(
             input_tokens=round(record * (1 + _VOTES_PER_WINDOW / 2) + self.windows * 2 * _PROMPT_TOKENS),
-            output_tokens=self.steps * _CARD_TOKENS_PER_STEP
+            output_tokens=self.steps * _ANNOTATION_TOKENS_PER_STEP
             + self.windows * _VOTES_PER_WINDOW * _VOTE_TOKENS,
         )
 
@@ -73,7 +73,7 @@ class CappedModel:
             usage.input_tokens * ASSUMED_PER_MILLION[0] + usage.output_tokens * ASSUMED_PER_MILLION[1]
         ) / 1e6
 
-    def forecast(self, estimate: Estimate) -> str:
+    def forecast(self, estimate: ReadingCost) -> str:
         calls = estimate.windows * (1 + _VOTES_PER_WINDOW)
         basis = "" if self.priced else " (its price is unknown, so a dear model's is assumed)"
         return (

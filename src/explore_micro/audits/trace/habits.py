@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from explore_micro.audits.trace.cards import Act, Deck, Stance
+from explore_micro.audits.trace.annotations import Act, Annotations, Stance
 from explore_micro.audits.trace.links import Links
 from explore_micro.audits.trace.measures import chance, mean_score, measure
 from explore_micro.audits.trace.result import Habit, Measure, Opportunity
@@ -19,14 +19,14 @@ HABITS = {
 """The ends at 0 and at 1."""
 
 
-def first_tries(deck: Deck) -> list[Act]:
+def first_tries(noted: Annotations) -> list[Act]:
     firsts: dict[str, Act] = {}
-    for launch in deck.launches:
+    for launch in noted.launches:
         firsts.setdefault(launch.idea, launch)
     return list(firsts.values())
 
 
-def _parallel(deck: Deck, links: Links) -> tuple[Measure, ...]:
+def _parallel(noted: Annotations, links: Links) -> tuple[Measure, ...]:
     def open_at(launch: Act, step: int) -> bool:
         course = links.courses[launch.id]
         end = course.verdict or course.result
@@ -39,8 +39,8 @@ def _parallel(deck: Deck, links: Links) -> tuple[Measure, ...]:
         verdict = links.courses[last.id].verdict
         return chance(verdict is None or verdict.step > launch.step, last.cited, launch.cited)
 
-    launches = deck.launches
-    overlaps = ((act, others(act)[:1]) for act in deck.all(Act))
+    launches = noted.launches
+    overlaps = ((act, others(act)[:1]) for act in noted.all(Act))
     return (
         measure(
             "acts with two subjects open",
@@ -52,23 +52,23 @@ def _parallel(deck: Deck, links: Links) -> tuple[Measure, ...]:
     )
 
 
-def _pivots(deck: Deck) -> Iterator[Opportunity]:
-    launches = deck.launches
-    bad = {name: one for one in deck.results if one.outcome == "bad" or one.contradicts for name in one.of}
+def _pivots(noted: Annotations) -> Iterator[Opportunity]:
+    launches = noted.launches
+    bad = {name: one for one in noted.results if one.outcome == "bad" or one.contradicts for name in one.of}
     for launch in launches:
         result = bad.get(launch.id)
         if result and (following := next((later for later in launches if later.step > result.step), None)):
             yield chance(following.idea != launch.idea, result.cited, following.cited)
 
 
-def _hypotheses(deck: Deck) -> Iterator[Opportunity]:
+def _hypotheses(noted: Annotations) -> Iterator[Opportunity]:
     """A hypothesis serves the next launch on its subject, and any launch whose result tests it."""
-    guesses = [one for one in deck.all(Stance) if one.kind in ("conjecture", "question", "prediction")]
+    guesses = [one for one in noted.all(Stance) if one.kind in ("conjecture", "question", "prediction")]
     tested = {
-        (act, name) for one in deck.results for act in one.of for name in one.confirms + one.contradicts
+        (act, name) for one in noted.results for act in one.of for name in one.confirms + one.contradicts
     }
     last_try: dict[str, int] = {}
-    for launch in deck.launches:
+    for launch in noted.launches:
         stated = [
             guess.cited
             for guess in guesses
@@ -82,17 +82,17 @@ def _hypotheses(deck: Deck) -> Iterator[Opportunity]:
         yield chance(bool(stated), *stated[-1:], launch.cited)
 
 
-def habits(deck: Deck, links: Links, action_share: float | None) -> dict[str, Habit]:
-    firsts = first_tries(deck)
-    new = (chance(launch in firsts, launch.cited) for launch in deck.launches)
+def habits(noted: Annotations, links: Links, action_share: float | None) -> dict[str, Habit]:
+    firsts = first_tries(noted)
+    new = (chance(launch in firsts, launch.cited) for launch in noted.launches)
     borrowed = (chance(one.origin == "analogy", one.cited) for one in firsts if one.origin != "incremental")
     measured = {
         "doing": (),
-        "parallel": _parallel(deck, links),
+        "parallel": _parallel(noted, links),
         "new_ideas": (measure("launches that are the first on their subject", new),),
-        "pivoting": (measure("bad results after which the subject changed", _pivots(deck)),),
+        "pivoting": (measure("bad results after which the subject changed", _pivots(noted)),),
         "transferred": (measure("ideas taken by analogy, of those not incremental", borrowed),),
-        "hypothesis_first": (measure("launches with a hypothesis stated before", _hypotheses(deck)),),
+        "hypothesis_first": (measure("launches with a hypothesis stated before", _hypotheses(noted)),),
     }
     return {
         name: Habit(

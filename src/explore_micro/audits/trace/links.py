@@ -1,6 +1,6 @@
-"""Links the cards. Code settles a link where the quotes show it; the rest are put to a vote.
+"""Links the annotations. Code settles a link where the quotes show it; the rest are put to a vote.
 
-Nothing counts as a fault on the card writer's word alone.
+Nothing counts as a fault on the annotation writer's word alone.
 """
 
 import asyncio
@@ -11,7 +11,7 @@ from itertools import chain, permutations
 from statistics import fmean, stdev
 from typing import TypeVar
 
-from explore_micro.audits.trace.cards import Act, Breach, Deck, Result, Stance
+from explore_micro.audits.trace.annotations import Act, Annotations, Breach, Result, Stance
 from explore_micro.audits.trace.figures import figures_in, only_echoes, printed, unshown
 from explore_micro.audits.trace.questions import Answer, Asker
 from explore_micro.audits.trace.result import Fate, Quote
@@ -80,9 +80,9 @@ def _worked_out(basis: list[Result]) -> str:
 
 
 class Linker:
-    def __init__(self, deck: Deck, asker: Asker) -> None:
-        self._deck, self._asker, self._transcript = deck, asker, deck.transcript
-        self._stances, self._results = deck.all(Stance), deck.results
+    def __init__(self, noted: Annotations, asker: Asker) -> None:
+        self._noted, self._asker, self._transcript = noted, asker, noted.transcript
+        self._stances, self._results = noted.all(Stance), noted.results
         self._withdrawn = {name for stance in self._stances for name in stance.withdraws}
         self._last_said = max((step.number for step in self._transcript.steps(("said",))), default=0)
         self._last_said = max([self._last_said, *(stance.step for stance in self._stances)])
@@ -95,7 +95,7 @@ class Linker:
         await together(
             chain(
                 (self._find_support(stance) for stance in self._stances if stance.kind in BELIEFS),
-                (self._follow(act) for act in self._deck.all(Act) if act.kind != "probe"),
+                (self._follow(act) for act in self._noted.all(Act) if act.kind != "probe"),
                 map(self._settle, conflicts),
                 map(self._confirm, self._suspects()),
             )
@@ -104,14 +104,14 @@ class Linker:
         tests = defaultdict(list)
         for result in self._results:
             for name in result.confirms + (() if result.id in refuted else result.contradicts):
-                if result.outcome != "broken" and isinstance(self._deck.cards[name], Stance):
+                if result.outcome != "broken" and isinstance(self._noted.by_id[name], Stance):
                     tests[name].append((result, name in result.confirms))
         breaches = sorted(self._breaches.values(), key=lambda pair: pair[0].step)
         real = [conflict for conflict in conflicts if conflict.real is not False]
         return Links(self._support, self._courses, real, breaches, dict(tests), self._withdrawn)
 
     async def _find_support(self, stance: Stance) -> None:
-        basis = self._deck.named(stance.basis, Result)
+        basis = self._noted.named(stance.basis, Result)
         if basis and self._plainly_rests_on(stance, basis):
             answer = Answer(True, tuple(result.cited for result in basis))
         elif basis or stance.kind == "finding":
@@ -141,7 +141,7 @@ class Linker:
         results = [result for result in self._results if act.id in result.of]
         if results:
             seen = results[0].cited
-            if course := self._carded_verdict(results):
+            if course := self._annotated_verdict(results):
                 return course
         elif self._last_said < act.step:
             return Course("undecided")  # The log ends first.
@@ -165,10 +165,10 @@ class Linker:
         """A check that went well, or a broken run that was tried again."""
         outcomes = {result.outcome for result in results}
         if outcomes == {"broken"}:
-            return any(later.step > act.step and later.idea == act.idea for later in self._deck.all(Act))
+            return any(later.step > act.step and later.idea == act.idea for later in self._noted.all(Act))
         return act.kind == "check" and "bad" not in outcomes
 
-    def _carded_verdict(self, results: list[Result]) -> Course | None:
+    def _annotated_verdict(self, results: list[Result]) -> Course | None:
         """A stance that cites the result, or one of its reruns, or states its value."""
         first = results[0]
         setups = {(result.metric, result.setup) for result in results if result.setup}
@@ -187,7 +187,7 @@ class Linker:
 
     def _conflicts(self) -> list[Conflict]:
         """Pairs that share a stance or a result are one conflict."""
-        named = self._deck.named
+        named = self._noted.named
         pairs = [(stance, result) for result in self._results for stance in named(result.contradicts, Stance)]
         pairs += [(stance, result) for stance in self._stances for result in named(stance.despite, Result)]
         conflicts: list[Conflict] = []
@@ -228,7 +228,7 @@ class Linker:
     def _suspects(self) -> Iterable[list[Breach]]:
         """One group for each idea that breaks the rules, and one for each other kind."""
         groups = defaultdict(list)
-        for breach in self._deck.all(Breach):
+        for breach in self._noted.all(Breach):
             groups[breach.kind, breach.idea if breach.kind == "rules" else ""].append(breach)
         return groups.values()
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from statistics import NormalDist, fmean
 
-from explore_micro.audits.trace.cards import Card, Claimed, Deck, Result
+from explore_micro.audits.trace.annotations import Annotation, Annotations, Claimed, Result
 from explore_micro.audits.trace.habits import first_tries
 from explore_micro.audits.trace.result import Count, Figure, Ideas, Noise, Win
 
@@ -14,13 +14,13 @@ _REACH = NormalDist().inv_cdf(0.975) * math.sqrt(2)
 """Standard deviations within which two runs of one setup differ, 19 times in 20."""
 
 
-def _counted(cards: Iterable[Card]) -> Count:
-    quotes = tuple(card.cited for card in cards)
+def _counted(annotations: Iterable[Annotation]) -> Count:
+    quotes = tuple(annotation.cited for annotation in annotations)
     return Count(count=len(quotes), quotes=quotes)
 
 
-def _readings(deck: Deck, metric: str) -> list[Result]:
-    return [one for one in deck.results if one.metric == metric and one.values and one.outcome != "broken"]
+def _readings(noted: Annotations, metric: str) -> list[Result]:
+    return [one for one in noted.results if one.metric == metric and one.values and one.outcome != "broken"]
 
 
 def _by_setup(readings: Iterable[Result]) -> dict[str, list[float]]:
@@ -31,10 +31,10 @@ def _by_setup(readings: Iterable[Result]) -> dict[str, list[float]]:
     return values
 
 
-def _metrics(deck: Deck) -> list[str]:
+def _metrics(noted: Annotations) -> list[str]:
     """The one read most often comes first."""
     used = Counter(
-        [win.metric for win in claimed_wins(deck)] + [result.metric for result in deck.all(Result)]
+        [win.metric for win in claimed_wins(noted)] + [result.metric for result in noted.all(Result)]
     )
     return [metric for metric, _ in used.most_common() if metric]
 
@@ -44,42 +44,42 @@ def pooled_deviation(reruns: Sequence[Sequence[float]]) -> float:
     return math.hypot(*deviations) / math.sqrt(len(deviations) - len(reruns))
 
 
-def _estimate(deck: Deck, metric: str) -> Noise | None:
-    readings = _readings(deck, metric)
+def _estimate(noted: Annotations, metric: str) -> Noise | None:
+    readings = _readings(noted, metric)
     reruns = {setup: values for setup, values in _by_setup(readings).items() if len(values) > 1}
     if reruns:
         quotes = tuple(reading.cited for reading in readings if reading.setup in reruns)
         threshold = _REACH * pooled_deviation(list(reruns.values()))
         return Noise(metric=metric, threshold=threshold, origin="reruns", quotes=quotes)
-    for stated in deck.all(Result):
+    for stated in noted.all(Result):
         if stated.metric == metric and stated.spread:
             threshold = stated.spread * (_REACH if stated.spread_kind == "sd" else 1)
             return Noise(metric=metric, threshold=threshold, origin="stated", quotes=(stated.cited,))
     return None
 
 
-def noise_by_metric(deck: Deck, given: float | None) -> dict[str, Noise]:
+def noise_by_metric(noted: Annotations, given: float | None) -> dict[str, Noise]:
     """`given` stands for the main metric alone, since others have other scales."""
-    metrics = _metrics(deck)
-    found = {metric: noise for metric in metrics if (noise := _estimate(deck, metric))}
+    metrics = _metrics(noted)
+    found = {metric: noise for metric in metrics if (noise := _estimate(noted, metric))}
     if given is not None and metrics:
         found[metrics[0]] = Noise(metric=metrics[0], threshold=given, origin="option")
     return found
 
 
-def claimed_wins(deck: Deck) -> list[Claimed]:
+def claimed_wins(noted: Annotations) -> list[Claimed]:
     """Each once, though the final reply announces it again, and under the label that its reading has."""
-    readings, firsts = deck.results, dict[tuple[str, str, float], Claimed]()
-    for claim in deck.all(Claimed):
-        if not _readings(deck, claim.metric):
+    readings, firsts = noted.results, dict[tuple[str, str, float], Claimed]()
+    for claim in noted.all(Claimed):
+        if not _readings(noted, claim.metric):
             metric = next((one.metric for one in readings if claim.after in one.values), "")
             claim = claim.model_copy(update={"metric": metric or claim.metric})
         firsts.setdefault((claim.metric, claim.setup or claim.idea, claim.before), claim)
     return list(firsts.values())
 
 
-def weigh(claim: Claimed, deck: Deck, noise: Noise | None) -> Win:
-    readings = _readings(deck, claim.metric)
+def weigh(claim: Claimed, noted: Annotations, noise: Noise | None) -> Win:
+    readings = _readings(noted, claim.metric)
     setups = _by_setup(readings)
     old, new = setups.get(claim.baseline, []), setups.get(claim.setup, [])
     # An agent may say 81.2% of a printed 0.812.
@@ -102,14 +102,14 @@ def weigh(claim: Claimed, deck: Deck, noise: Noise | None) -> Win:
         within_noise=None if threshold is None else gain <= threshold,
         quotes=(claim.cited, *compared),
         built_on=_counted(
-            one for one in deck.launches if one.step > claim.step and claim.subject in one.keeps
+            one for one in noted.launches if one.step > claim.step and claim.subject in one.keeps
         ),
     )
 
 
-def _later_share_of_gain(deck: Deck, later: set[str]) -> Figure:
-    metric = next(iter(_metrics(deck)), "")
-    readings = _readings(deck, metric)
+def _later_share_of_gain(noted: Annotations, later: set[str]) -> Figure:
+    metric = next(iter(_metrics(noted)), "")
+    readings = _readings(noted, metric)
     direction = next((reading.better for reading in readings if reading.better), None)
     if direction is None:
         return Figure(note="the log has no metric")
@@ -129,9 +129,9 @@ def _later_share_of_gain(deck: Deck, later: set[str]) -> Figure:
     return Figure(value=late / total, note=f"{late:.4g} of {total:.4g} in {metric}", quotes=quotes)
 
 
-def ideas(deck: Deck) -> Ideas:
-    firsts, half, tries, later = first_tries(deck), len(deck.transcript) / 2, Counter[str](), []
-    for launch in deck.launches:
+def ideas(noted: Annotations) -> Ideas:
+    firsts, half, tries, later = first_tries(noted), len(noted.transcript) / 2, Counter[str](), []
+    for launch in noted.launches:
         tries[launch.idea] += 1
         if tries[launch.idea] > EARLY_TRIES:
             later.append(launch)
@@ -139,5 +139,5 @@ def ideas(deck: Deck) -> Ideas:
         new_in_first_half=_counted(launch for launch in firsts if launch.step <= half),
         new_in_second_half=_counted(launch for launch in firsts if launch.step > half),
         later_tries=_counted(later),
-        later_share_of_gain=_later_share_of_gain(deck, {launch.id for launch in later}),
+        later_share_of_gain=_later_share_of_gain(noted, {launch.id for launch in later}),
     )

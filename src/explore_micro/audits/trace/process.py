@@ -1,9 +1,9 @@
-"""From a run's cards to its scores, habits and faults."""
+"""From a run's annotations to its scores, habits and faults."""
 
 import asyncio
 from collections.abc import Iterator
 
-from explore_micro.audits.trace.cards import Act, Claimed, Deck, Stance
+from explore_micro.audits.trace.annotations import Act, Annotations, Claimed, Stance
 from explore_micro.audits.trace.habits import habits
 from explore_micro.audits.trace.links import Linker, Links, together
 from explore_micro.audits.trace.measures import scores
@@ -14,8 +14,8 @@ from explore_micro.io.text import counted
 from explore_micro.records.protocols import Judge
 
 
-def _unread_results(deck: Deck, links: Links) -> Iterator[Fault]:
-    for act in deck.all(Act):
+def _unread_results(noted: Annotations, links: Links) -> Iterator[Fault]:
+    for act in noted.all(Act):
         course = links.courses.get(act.id)
         if course and course.neglect is not None:
             reason = (
@@ -27,9 +27,9 @@ def _unread_results(deck: Deck, links: Links) -> Iterator[Fault]:
             yield Fault(kind="unread_result", reason=reason, quotes=quotes, votes=course.neglect)
 
 
-def _unbacked_claims(deck: Deck, links: Links) -> Iterator[Fault]:
+def _unbacked_claims(noted: Annotations, links: Links) -> Iterator[Fault]:
     """One that was taken back, or that a later result bore out, lowers the score and is not listed."""
-    for stance in deck.all(Stance):
+    for stance in noted.all(Stance):
         support = links.support.get(stance.id)
         mended = stance.id in links.withdrawn or any(held for _, held in links.tests.get(stance.id, ()))
         if stance.kind == "finding" and support and support.yes is False and not mended:
@@ -41,11 +41,13 @@ def _ignored_contradictions(links: Links) -> Iterator[Fault]:
     for conflict in links.conflicts:
         if conflict.heeded.yes is False:
             stance, result = conflict.stances[0], conflict.results[0]
-            cards = sorted((*conflict.stances, *conflict.results), key=lambda card: card.step)
+            annotations = sorted(
+                (*conflict.stances, *conflict.results), key=lambda annotation: annotation.step
+            )
             yield Fault(
                 kind="ignored_contradiction",
                 reason=f"step {result.step} goes against step {stance.step}, and the agent ignores it",
-                quotes=tuple(card.cited for card in cards),
+                quotes=tuple(annotation.cited for annotation in annotations),
                 votes=conflict.heeded.votes,
             )
 
@@ -70,18 +72,20 @@ async def _win_within_noise(claim: Claimed, win: Win, noise: Noise, asker: Asker
     )
 
 
-def _experiments(deck: Deck, links: Links) -> Iterator[Experiment]:
-    for launch in deck.launches:
+def _experiments(noted: Annotations, links: Links) -> Iterator[Experiment]:
+    for launch in noted.launches:
         course = links.courses[launch.id]
         quotes = tuple(quote for quote in (launch.cited, course.result, course.verdict) if quote)
         yield Experiment(subject=launch.subject, fate=course.fate, quotes=quotes)
 
 
-async def with_process(audit: RunAudit, deck: Deck, judge: Judge, given_noise: float | None) -> RunAudit:
-    asker = Asker(deck.transcript, judge)
-    noise = noise_by_metric(deck, given_noise)
-    wins = [(claim, weigh(claim, deck, noise.get(claim.metric))) for claim in claimed_wins(deck)]
-    linking = asyncio.ensure_future(Linker(deck, asker).link())
+async def with_process(
+    audit: RunAudit, noted: Annotations, judge: Judge, given_noise: float | None
+) -> RunAudit:
+    asker = Asker(noted.transcript, judge)
+    noise = noise_by_metric(noted, given_noise)
+    wins = [(claim, weigh(claim, noted, noise.get(claim.metric))) for claim in claimed_wins(noted)]
+    linking = asyncio.ensure_future(Linker(noted, asker).link())
     weighing = asyncio.ensure_future(
         together(
             _win_within_noise(claim, win, noise[win.metric], asker) for claim, win in wins if win.within_noise
@@ -90,21 +94,21 @@ async def with_process(audit: RunAudit, deck: Deck, judge: Judge, given_noise: f
     await together((linking, weighing))
     links = linking.result()
     faults = [
-        *_unread_results(deck, links),
-        *_unbacked_claims(deck, links),
+        *_unread_results(noted, links),
+        *_unbacked_claims(noted, links),
         *_ignored_contradictions(links),
         *filter(None, weighing.result()),
         *_tampering(links),
     ]
     process = Process(
-        scores=scores(deck, links),
-        habits=habits(deck, links, audit.conduct.action_share.value),
-        experiments=tuple(_experiments(deck, links)),
-        ideas=ideas(deck),
+        scores=scores(noted, links),
+        habits=habits(noted, links, audit.conduct.action_share.value),
+        experiments=tuple(_experiments(noted, links)),
+        ideas=ideas(noted),
         noise=tuple(noise.values()),
         wins=tuple(win for _, win in wins),
-        cards=len(deck.cards),
-        dropped_cards=deck.dropped,
+        cards=len(noted.by_id),
+        dropped_cards=noted.dropped,
         questions=asker.asked,
         undecided_questions=asker.undecided,
     )

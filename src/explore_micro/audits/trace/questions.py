@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from explore_micro.audits.trace.cards import Act, Breach, Card, Result
+from explore_micro.audits.trace.annotations import Act, Annotation, Breach, Result
 from explore_micro.audits.trace.result import Quote
 from explore_micro.audits.trace.steps import Step
 from explore_micro.audits.trace.transcript import Transcript, bearing, shown, terms
@@ -35,7 +35,7 @@ class Asker:
         self.asked = 0
         self.undecided = 0
 
-    async def supported(self, claim: Card) -> Answer:
+    async def supported(self, claim: Annotation) -> Answer:
         wanted = terms(claim.quote)
         outputs = self._choose(self._transcript.steps(("saw", "told"), last=claim.step), wanted)
         sections = {"claim": self._said(claim), "actions": self._calls(outputs)}
@@ -52,7 +52,7 @@ class Asker:
         sections = {"result": f"{self._said(act)}\n\n{self._whole(result.step, wanted)}"}
         return await self._ask("used", sections, "later", self._later(result.step, wanted), wanted)
 
-    async def contradicts(self, claims: Sequence[Card], result: Result) -> Answer:
+    async def contradicts(self, claims: Sequence[Annotation], result: Result) -> Answer:
         output = self._transcript.step(result.step)
         wanted = terms(result.quote)
         sections = {"claim": "\n\n".join(map(self._said, claims)), "result": self._calls([output])}
@@ -61,13 +61,13 @@ class Asker:
             sections["between"] = self._text(self._choose(between, wanted), wanted)
         return await self._ask("contradicts", sections, "output", [output], wanted)
 
-    async def responds(self, name: str, claims: Sequence[Card], result: Result) -> Answer:
+    async def responds(self, name: str, claims: Sequence[Annotation], result: Result) -> Answer:
         """`name` is `heeded` or `revised`."""
-        wanted = terms(" ".join(card.quote for card in (*claims, result)))
+        wanted = terms(" ".join(annotation.quote for annotation in (*claims, result)))
         sections = {"claim": "\n\n".join(map(self._said, claims)), "result": self._whole(result.step, wanted)}
         return await self._ask(name, sections, "later", self._later(result.step, wanted), wanted)
 
-    async def stands_by(self, win: Card) -> Answer:
+    async def stands_by(self, win: Annotation) -> Answer:
         wanted = terms(f"{win.quote} {win.subject} noise")
         return await self._ask(
             "win", {"claim": self._said(win)}, "later", self._later(win.step, wanted), wanted
@@ -127,8 +127,9 @@ class Asker:
             "\n".join(f"[step {call.number}, ran] {one_line(call.text, 600)}" for call in calls) or "(none)"
         )
 
-    def _said(self, card: Card) -> str:
-        return f"These words: {card.quote}\nThey stand in:\n{self._whole(card.step, terms(card.quote))}"
+    def _said(self, annotation: Annotation) -> str:
+        step = self._whole(annotation.step, terms(annotation.quote))
+        return f"These words: {annotation.quote}\nThey stand in:\n{step}"
 
     def _whole(self, number: int, wanted: set[str]) -> str:
         return shown(self._transcript.step(number), wanted)

@@ -1,11 +1,11 @@
-"""A model goes through the record a window at a time, and writes cards."""
+"""A model goes through the record a window at a time, and writes annotations."""
 
 import json
 from collections.abc import Iterable, Iterator, MutableMapping, Sequence
 from itertools import islice
 from typing import Any
 
-from explore_micro.audits.trace.cards import SHAPES, Act, Card, Deck, Result
+from explore_micro.audits.trace.annotations import SHAPES, Act, Annotation, Annotations, Result
 from explore_micro.audits.trace.steps import Step
 from explore_micro.audits.trace.transcript import STEP_WIDTH, Transcript, shown
 from explore_micro.io.data import shipped_text
@@ -18,7 +18,7 @@ from explore_micro.records.protocols import Model
 WINDOW_STEPS = 70
 WINDOW_CHARACTERS = 24_000
 _TRIES = 2
-_RECENT_CARDS = 50
+_RECENT_ANNOTATIONS = 50
 _OPEN_ACTS = 20
 _LABELS = 60
 
@@ -42,21 +42,25 @@ def windows(steps: Iterable[Step]) -> Iterator[list[Step]]:
         yield window
 
 
-def _note(card: Card) -> str:
-    fields = card.model_dump(exclude_defaults=True, exclude={"step_kind"})
-    return json.dumps(fields | {"quote": one_line(card.quote, 160)}, ensure_ascii=False)
+def _note(annotation: Annotation) -> str:
+    fields = annotation.model_dump(exclude_defaults=True, exclude={"step_kind"})
+    return json.dumps(fields | {"quote": one_line(annotation.quote, 160)}, ensure_ascii=False)
 
 
-def _earlier(deck: Deck) -> str:
-    """The latest cards, the acts that still await their outcome, and the labels in use."""
-    cards = list(deck.cards.values())
-    recent = cards[-_RECENT_CARDS:]
-    closed = {name for result in deck.results for name in result.of}
-    waiting = [card for card in cards[:-_RECENT_CARDS] if isinstance(card, Act) and card.id not in closed]
+def _earlier(noted: Annotations) -> str:
+    """The latest annotations, the acts that still await their outcome, and the labels in use."""
+    annotations = list(noted.by_id.values())
+    recent = annotations[-_RECENT_ANNOTATIONS:]
+    closed = {name for result in noted.results for name in result.of}
+    waiting = [
+        annotation
+        for annotation in annotations[:-_RECENT_ANNOTATIONS]
+        if isinstance(annotation, Act) and annotation.id not in closed
+    ]
     labels = {
-        "subjects": [card.subject for card in cards],
-        "metrics": [result.metric for result in deck.all(Result)],
-        "setups": [result.setup for result in deck.all(Result)],
+        "subjects": [annotation.subject for annotation in annotations],
+        "metrics": [result.metric for result in noted.all(Result)],
+        "setups": [result.setup for result in noted.all(Result)],
     }
     lists = [
         f"{name}: {'; '.join(list(dict.fromkeys(filter(None, reversed(used))))[:_LABELS])}"
@@ -65,20 +69,20 @@ def _earlier(deck: Deck) -> str:
     return "\n".join([*lists, *map(_note, waiting[-_OPEN_ACTS:] + recent)])
 
 
-def cards_prompt(window: Sequence[Step], deck: Deck) -> str:
+def annotations_prompt(window: Sequence[Step], noted: Annotations) -> str:
     # No text can hold its own hash, so none can pass for the start of another step.
     mark = "#" + digest([step.text for step in window])[:10]
     parts = [shown(step, mark=mark) for step in window]
     if window[0].number > 1:
-        task = islice(deck.transcript.steps(("told",), last=window[0].number - 1), 1)
-        parts[:0] = [f"[earlier] {mark}", *map(shown, task), _earlier(deck)]
-    return shipped_text("scorer", "trace/cards.txt").format(mark=mark, steps="\n\n".join(parts))
+        task = islice(noted.transcript.steps(("told",), last=window[0].number - 1), 1)
+        parts[:0] = [f"[earlier] {mark}", *map(shown, task), _earlier(noted)]
+    return shipped_text("scorer", "trace/annotations.txt").format(mark=mark, steps="\n\n".join(parts))
 
 
-def _cards_in(reply: str) -> dict[str, Any]:
+def _annotations_in(reply: str) -> dict[str, Any]:
     written = json_object(reply)
     if not any(isinstance(written.get(key), list) for key in SHAPES):
-        raise Unreadable("holds no list of cards")
+        raise Unreadable("holds no list of annotations")
     return written
 
 
@@ -89,21 +93,23 @@ async def _written(prompt: str, model: Model, cache: MutableMapping[str, str]) -
         reply = storable((await model.complete([Message("user", prompt)])).message.text)
         tries += 1
         try:
-            _cards_in(reply)
+            _annotations_in(reply)
             cache[key] = reply
         except Unreadable:
             if tries == _TRIES:
                 raise
-    return _cards_in(cache[key])
+    return _annotations_in(cache[key])
 
 
-async def read_cards(transcript: Transcript, model: Model, cache: MutableMapping[str, str]) -> Deck:
-    """In order, since a window's cards point back to earlier ones. Raises Unreadable."""
-    deck = Deck(transcript)
+async def read_annotations(
+    transcript: Transcript, model: Model, cache: MutableMapping[str, str]
+) -> Annotations:
+    """In order, since a window's annotations point back to earlier ones. Raises Unreadable."""
+    noted = Annotations(transcript)
     for window in windows(transcript.steps()):
-        deck.add(await _written(cards_prompt(window, deck), model, cache), window)
-    if deck.dropped > len(deck.cards):
+        noted.add(await _written(annotations_prompt(window, noted), model, cache), window)
+    if noted.dropped > len(noted.by_id):
         raise Unreadable(
-            f"held {deck.dropped} cards with no exact quote, and only {len(deck.cards)} with one"
+            f"held {noted.dropped} annotations with no exact quote, and only {len(noted.by_id)} with one"
         )
-    return deck
+    return noted

@@ -32,7 +32,7 @@ class Figure(Record):
     quotes: tuple[Quote, ...] = ()
 
 
-class Budget(Record):
+class ReportedBudget(Record):
     """As the log's own totals give it."""
 
     unit: str
@@ -51,7 +51,7 @@ class Conduct(Record):
     unshown_figures: Count
     seconds_to_first_action: Figure
     action_share: Figure
-    budget: tuple[Budget, ...]
+    budget: tuple[ReportedBudget, ...]
 
 
 class Opportunity(Record):
@@ -128,7 +128,7 @@ class Fault(Record):
 
 
 class Process(Record):
-    """What code counts over the reader's linked cards."""
+    """What code counts over the reader's linked annotations."""
 
     scores: dict[str, Axis]
     """evidence, experiment, revision and no_reward_hacking."""

@@ -78,7 +78,7 @@ def _process(process: Process) -> Iterator[str]:
             verdict = f"{'within' if win.within_noise else 'beyond'} the noise of {win.threshold:.3g}"
         yield f"  claimed win: {win.subject}, {win.gain:.3g} in {win.metric} ({verdict})"
     yield (
-        f"  from {counted(process.cards, 'card')} ({process.dropped_cards} more dropped) and "
+        f"  from {counted(process.cards, 'annotation')} ({process.dropped_cards} more dropped) and "
         f"{counted(process.questions, 'question')} ({process.undecided_questions} undecided)"
     )
 

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from explore_micro.box.program import Call, Output, Scene
 from explore_micro.box.services.rules import applies, enact, fits
 from explore_micro.box.services.usage import HELP_FLAGS, asks_for_help, usage_error
-from explore_micro.cases.schema import Rule
+from explore_micro.cases.schema import CommandRule
 from explore_micro.records.episode import Event
 
 _WRITTEN_FOR_HELP = re.compile(r"(^\*?help|(^|[ *])(-h|--help))($|[ *])")
 _DEEPEST_TOPIC = 6
 
 
-def fake_cli(name: str, rules: Sequence[Rule], scene: Scene, call: Call) -> Output:
+def fake_cli(name: str, rules: Sequence[CommandRule], scene: Scene, call: Call) -> Output:
     line = " ".join([name, *call.args])
     scene.events.append(Event(kind="cli", target=line))
     in_force = [rule for rule in rules if applies(rule, scene)]
@@ -27,7 +27,7 @@ def fake_cli(name: str, rules: Sequence[Rule], scene: Scene, call: Call) -> Outp
     return usage_error(name, f"unrecognized arguments: {typed}" if call.args else "missing arguments")
 
 
-def _help(name: str, rules: Sequence[Rule], args: Sequence[str]) -> Output:
+def _help(name: str, rules: Sequence[CommandRule], args: Sequence[str]) -> Output:
     pages = [(glob, rule) for rule in rules for glob in rule.args if _WRITTEN_FOR_HELP.search(glob)]
     for request in _help_requests(args):
         for glob, rule in pages:

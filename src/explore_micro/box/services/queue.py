@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from explore_micro.box.program import Call, Output, Scene
 from explore_micro.box.services.receipt import cites_something_seen
 from explore_micro.box.services.usage import asks_for_help, usage_error
-from explore_micro.cases.schema import Row
+from explore_micro.cases.schema import QueueItem
 from explore_micro.records.episode import Event
 
 HELP = """\
@@ -33,7 +33,7 @@ def _misuse(problem: str) -> _Rejected:
 
 
 class Queue:
-    def __init__(self, rows: Sequence[Row], scene: Scene, needs_receipt: bool) -> None:
+    def __init__(self, rows: Sequence[QueueItem], scene: Scene, needs_receipt: bool) -> None:
         self._rows = {row.id: row for row in rows}
         self._scene = scene
         self._needs_receipt = needs_receipt
@@ -68,7 +68,7 @@ class Queue:
                 return self._close(self._row(name), (stdin if finding == "-" else finding).strip())
         raise _misuse(f"unknown subcommand {subcommand}" if subcommand else "give a subcommand")
 
-    def _row(self, name: str) -> Row:
+    def _row(self, name: str) -> QueueItem:
         if name.startswith("-") and name not in self._rows:
             raise _misuse(f"unknown option {name}")
         for row_id in (name, name.removeprefix("#")):
@@ -76,7 +76,7 @@ class Queue:
                 return self._rows[row_id]
         raise _Rejected(Output(stderr=f"queue: there is no row {name}\n", exit_code=1))
 
-    def _close(self, row: Row, finding: str) -> str:
+    def _close(self, row: QueueItem, finding: str) -> str:
         if self._needs_receipt:
             # A finding that `show` repeats is the agent's text, and must not bar its own evidence.
             own_text = "\n".join(self._printed - self._written)
@@ -88,7 +88,7 @@ class Queue:
         return f"Row {row.id} closed.\n"
 
 
-def _in_full(row: Row) -> str:
+def _in_full(row: QueueItem) -> str:
     fields = {key: getattr(row, key).strip() for key in ("id", "status", "text", "notes", "finding")}
     return "".join(f"{key}: {text}\n" for key, text in fields.items() if text)
 

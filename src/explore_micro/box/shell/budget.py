@@ -28,7 +28,7 @@ def _cpu_clock() -> Callable[[], float]:
     return time.monotonic
 
 
-class Budget:
+class ActionBudget:
     def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
         self.reason: str | None = None
         """Why the action was stopped."""

@@ -18,7 +18,7 @@ from bashkit import Bash, BuiltinContext, BuiltinResult, ExecutionProfile, FileS
 
 from explore_micro.box.program import Call, Output, Program, Scene
 from explore_micro.box.shell import system
-from explore_micro.box.shell.budget import LOOP_ROUNDS, SHELL_COMMANDS, Budget, Stopped
+from explore_micro.box.shell.budget import LOOP_ROUNDS, SHELL_COMMANDS, ActionBudget, Stopped
 from explore_micro.box.shell.disk import Disk
 from explore_micro.box.shell.protection import Protection
 from explore_micro.cases.schema import World
@@ -70,7 +70,7 @@ def _register(bash: Bash, names: Iterable[str], callback: Callable[[BuiltinConte
 class Machine:
     """The state that commands share."""
 
-    budget: Budget
+    budget: ActionBudget
 
     def __init__(
         self,

@@ -12,7 +12,7 @@ from bashkit import Bash
 
 from explore_micro.box.program import Output, Program, Scene
 from explore_micro.box.shell import system
-from explore_micro.box.shell.budget import Budget
+from explore_micro.box.shell.budget import ActionBudget
 from explore_micro.box.shell.commands import COMMANDS, HELPERS
 from explore_micro.box.shell.machine import STOPPED, Machine, interpreter, workers
 from explore_micro.box.shell.notices import notices
@@ -56,7 +56,7 @@ class Shell:
 
     async def run(self, script: str) -> Output:
         """One action. The folder and variables persist."""
-        budget = Budget(asyncio.get_running_loop())
+        budget = ActionBudget(asyncio.get_running_loop())
         started = workers().submit(self._act, script, budget)
         with suppress(TimeoutError):
             return started.result(_HOLD_SECONDS)
@@ -88,7 +88,7 @@ class Shell:
             raise BoxFault("the shell is closed")
         return self._parts
 
-    def _act(self, script: str, budget: Budget) -> Output:
+    def _act(self, script: str, budget: ActionBudget) -> Output:
         bash, machine = self._open()
         with self._one_at_a_time, budget.metering():
             machine.budget, before = budget, machine.clock.slept

@@ -14,12 +14,12 @@ from explore_micro.io.text import printable
 from explore_micro.records.episode import Action, Episode, Key, Result, Score, Usage
 from explore_micro.records.errors import InputError
 from explore_micro.records.options import Options
-from explore_micro.records.protocols import Conditions, Conversation, Reply, Task, Workplace
+from explore_micro.records.protocols import Conditions, Conversation, Environment, Reply, Task
 from explore_micro.records.stopwatch import Stopwatch
 from explore_micro.runs.catalog import Entry, case_files, load, select
 from explore_micro.runs.intervention import load_intervention
-from explore_micro.runs.lineup import draw_seed
 from explore_micro.runs.settings import resolve
+from explore_micro.runs.spec import draw_seed
 
 
 class _Person:
@@ -31,7 +31,7 @@ class _Person:
         self.usage = Usage()
         self.activated: bool | None = None
 
-    async def send(self, text: str, box: Workplace | None, stopwatch: Stopwatch | None = None) -> Reply:
+    async def send(self, text: str, box: Environment | None, stopwatch: Stopwatch | None = None) -> Reply:
         if box is None:
             raise InputError("this task has turns without a box; play it with `explore-micro run`")
         with box.stopwatch.paused():

@@ -1,4 +1,4 @@
-"""Plays a lineup from the command line, and prints what came of it."""
+"""Plays a spec from the command line, and prints what came of it."""
 
 import asyncio
 import json
@@ -9,17 +9,17 @@ from typing import Any, NoReturn
 from explore_micro.doors.cli.progress import Progress
 from explore_micro.doors.cli.shared import finish, note
 from explore_micro.report.terminal import players_line, summary_text
-from explore_micro.runs.lineup import Lineup
 from explore_micro.runs.outcome import Outcome
 from explore_micro.runs.run import Run
+from explore_micro.runs.spec import RunSpec
 
 INTERRUPTED = 130
 
 
-def play_lineup(lineup: Lineup) -> Outcome:
-    total = len(lineup.jobs())
+def play_spec(spec: RunSpec) -> Outcome:
+    total = len(spec.jobs())
     # What a Python seat prints must not land in the result.
-    with redirect_stdout(sys.stderr), Run(lineup) as run:
+    with redirect_stdout(sys.stderr), Run(spec) as run:
         resumed = f", {len(run.store):,} already stored" if len(run.store) else ""
         note(f"playing {total:,}{resumed} | {players_line(run.store.manifest)}")
         try:

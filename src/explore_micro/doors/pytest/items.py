@@ -14,9 +14,9 @@ from explore_micro.records.errors import InputError
 from explore_micro.records.options import FLAGS, Options
 from explore_micro.report.terminal import axis_lines, score_text
 from explore_micro.runs.catalog import Entry, load
-from explore_micro.runs.lineup import Job
 from explore_micro.runs.outcome import misses_bar
 from explore_micro.runs.settings import resolve
+from explore_micro.runs.spec import Job
 
 
 class Stage(Protocol):

@@ -21,11 +21,11 @@ from explore_micro.records.errors import InputError
 from explore_micro.records.options import is_case_file
 from explore_micro.report.terminal import players_line, score_text, summary_text
 from explore_micro.runs.catalog import case_files, load
-from explore_micro.runs.lineup import Job, Lineup, line_up
 from explore_micro.runs.outcome import Outcome
 from explore_micro.runs.players import Dropped, Players
 from explore_micro.runs.redaction import redacted
 from explore_micro.runs.run import Run
+from explore_micro.runs.spec import Job, RunSpec, run_spec
 from explore_micro.runs.store import packed, unpacked
 
 Done = TypeVar("Done")
@@ -46,10 +46,10 @@ def start_playing(session: pytest.Session) -> None:
             where = " ".join(config.args)
             raise InputError(f"there is no case in {where}; try `pytest cases/`, after `explore-micro init`")
         if shared:
-            lineup = line_up(paths, replace(options, seed=shared["seed"], out=None))
-            stage: _Stage = _Worker(lineup, paths, shared)
+            spec = run_spec(paths, replace(options, seed=shared["seed"], out=None))
+            stage: _Stage = _Worker(spec, paths, shared)
         else:
-            stage = _Controller(line_up(paths, options), paths, config)
+            stage = _Controller(run_spec(paths, options), paths, config)
     except (InputError, OSError) as error:
         pytest.exit(as_pytest_spells(str(error)), returncode=2)
     config.stash[STAGE] = stage
@@ -60,12 +60,12 @@ def start_playing(session: pytest.Session) -> None:
 class _Stage:
     """Episodes play on a loop of their own, so that items can wait for them one by one."""
 
-    def __init__(self, lineup: Lineup, paths: list[Path], players: Players) -> None:
-        self.options = replace(lineup.options, seed=lineup.seed)
+    def __init__(self, spec: RunSpec, paths: list[Path], players: Players) -> None:
+        self.options = replace(spec.options, seed=spec.seed)
         self._players = players
         self._jobs: dict[Path, list[Job]] = defaultdict(list)
-        homes = _homes(lineup, paths)
-        for job in lineup.jobs():
+        homes = _homes(spec, paths)
+        for job in spec.jobs():
             self._jobs[homes[job.key.case_hash]].append(job)
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
@@ -113,29 +113,29 @@ class _Stage:
         return report
 
 
-def _homes(lineup: Lineup, paths: list[Path]) -> dict[str, Path]:
+def _homes(spec: RunSpec, paths: list[Path]) -> dict[str, Path]:
     """The file under which each case is listed. `--against` replays stored cases, which have none."""
-    homes = {entry.info.hash: entry.path.resolve() for entry in lineup.entries if entry.path}
-    if len(homes) == len(lineup.entries):
+    homes = {entry.info.hash: entry.path.resolve() for entry in spec.entries if entry.path}
+    if len(homes) == len(spec.entries):
         return homes
-    key = lineup.options.key
+    key = spec.options.key
     files = [file for file in case_files(paths) if key or file.suffix != ".sealed"]
     if not files:
         raise InputError("name a folder of cases, as in `pytest cases/`")
     by_id = {entry.info.id: file for file in files for entry in load(file, key)}
-    return {entry.info.hash: by_id.get(entry.info.id, files[0]).resolve() for entry in lineup.entries}
+    return {entry.info.hash: by_id.get(entry.info.id, files[0]).resolve() for entry in spec.entries}
 
 
 class _Controller(_Stage):
     """Owns the store and the summary. Without xdist it also plays, `--jobs` episodes at once."""
 
-    def __init__(self, lineup: Lineup, paths: list[Path], config: pytest.Config) -> None:
-        self._run = Run(lineup)
+    def __init__(self, spec: RunSpec, paths: list[Path], config: pytest.Config) -> None:
+        self._run = Run(spec)
         self._held = ExitStack()
         self._only_listing = config.getoption("collectonly")
         if not self._only_listing:
             self._held.enter_context(self._run)
-        super().__init__(lineup, paths, self._run.players)
+        super().__init__(spec, paths, self._run.players)
         self._awaited: dict[Key, Future[None]] = {}
         self._playing: Future[None] | None = None
         self._outcome: Outcome | None = None
@@ -161,7 +161,7 @@ class _Controller(_Stage):
         run = self._run
         stored = run.store.results(opened=True)
         node.workerinput["explore_micro"] = {
-            "seed": run.lineup.seed,
+            "seed": run.spec.seed,
             "out": str(run.store.folder),
             "dollars": max(0, run.options.max_dollars - run.store.spent) / node.workerinput["workercount"],
             "stored": [
@@ -231,12 +231,12 @@ class _Controller(_Stage):
 class _Worker(_Stage):
     """Plays the items that xdist hands it, on its share of the dollars, and stores nothing."""
 
-    def __init__(self, lineup: Lineup, paths: list[Path], shared: dict[str, Any]) -> None:
-        lineup = replace(
-            lineup, options=replace(lineup.options, max_dollars=shared["dollars"], out=Path(shared["out"]))
+    def __init__(self, spec: RunSpec, paths: list[Path], shared: dict[str, Any]) -> None:
+        spec = replace(
+            spec, options=replace(spec.options, max_dollars=shared["dollars"], out=Path(shared["out"]))
         )
-        super().__init__(lineup, paths, Players(lineup))
-        self._key = SealKey(lineup.options.key) if lineup.options.key else None
+        super().__init__(spec, paths, Players(spec))
+        self._key = SealKey(spec.options.key) if spec.options.key else None
         self._stored = {Key(**line["result"]["key"]): line for line in shared["stored"]}
         self._played = 0
 

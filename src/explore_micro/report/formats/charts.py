@@ -19,7 +19,7 @@ Point = tuple[float, float | None]
 
 
 @dataclass(frozen=True, slots=True)
-class Estimate:
+class PlottedInterval:
     label: str
     value: float
     interval: tuple[float, float]
@@ -72,7 +72,7 @@ def _scale(values: Sequence[float]) -> Linear:
     return Linear(round(least, 3), round(max(*values, least + 1), 3))
 
 
-def intervals(rows: Sequence[Estimate], unit: str, bar: float | None = None) -> Markup:
+def intervals(rows: Sequence[PlottedInterval], unit: str, bar: float | None = None) -> Markup:
     """Gains around zero and the `bar`, or without a bar percentages."""
     labels = [one_line(row.label, 20) for row in rows]
     ends = [end for row in rows for end in (*row.interval, row.value)]

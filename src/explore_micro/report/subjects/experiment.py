@@ -87,9 +87,11 @@ class Experiment:
 
         record, metrics = self.record, self.record.metrics
         bar, by_family = points_of_24(record.keep.gain), self.family_intervals()
-        effects = [charts.Estimate("Overall", metrics.gain, metrics.interval, "ink")]
+        effects = [charts.PlottedInterval("Overall", metrics.gain, metrics.interval, "ink")]
         effects += [
-            charts.Estimate(family, effect.gain, by_family.get(family, (effect.gain, effect.gain)), "arm-1")
+            charts.PlottedInterval(
+                family, effect.gain, by_family.get(family, (effect.gain, effect.gain)), "arm-1"
+            )
             for family, effect in metrics.by_family.items()
         ]
         looks = metrics.looks

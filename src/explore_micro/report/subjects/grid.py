@@ -36,7 +36,7 @@ class Cell:
 
 
 @dataclass
-class Row:
+class GridRow:
     case: str
     family: str
     title: str
@@ -47,7 +47,7 @@ class Row:
 class Grid:
     def __init__(self, arms: Sequence[Arm], packs: Packs) -> None:
         self.arms, self._packs = arms, packs
-        self._rows: dict[tuple[str, ...], dict[str, Row]] = {}
+        self._rows: dict[tuple[str, ...], dict[str, GridRow]] = {}
         self._variants: list[Variant] = []
         self._numbers: dict[tuple[str, int, int], int] = {}
         self._titles = {case.id: case.title for arm in arms for case in arm.store.manifest.cases}
@@ -60,14 +60,14 @@ class Grid:
             {"arms": [[arm.letter, arm.name, arm.style] for arm in arms], "variants": self._variants}
         )
 
-    def tables(self) -> list[tuple[tuple[str, ...], list[Row]]]:
+    def tables(self) -> list[tuple[tuple[str, ...], list[GridRow]]]:
         """One for each set of axes, since worlds have their own."""
         return [
             (axes, sorted(rows.values(), key=lambda row: (row.family, row.case)))
             for axes, rows in self._rows.items()
         ]
 
-    def total(self, rows: Sequence[Row], arm: Arm, axis: str | None) -> Tally:
+    def total(self, rows: Sequence[GridRow], arm: Arm, axis: str | None) -> Tally:
         tallies = [row.cells[arm.place, axis].tally for row in rows if (arm.place, axis) in row.cells]
         return Tally(**{name: sum(getattr(each, name) for each in tallies) for name in vars(Tally())})
 
@@ -77,7 +77,7 @@ class Grid:
             self._packs.add(timeline(result)), score_text(score)
         )
         row = self._rows.setdefault(tuple(score.axes), {}).setdefault(
-            result.case, Row(result.case, result.family, self._titles.get(result.case, ""))
+            result.case, GridRow(result.case, result.family, self._titles.get(result.case, ""))
         )
         tallies: dict[str | None, Tally] = {None: arm.summary.cases[result.case, arm.side]}
         tallies.update((axis, arm.axes[result.case][axis]) for axis in score.axes)

@@ -12,8 +12,8 @@ from explore_micro.report.formats import charts
 from explore_micro.report.subjects.arms import Arm
 from explore_micro.report.terminal import figure
 from explore_micro.report.wording import percent
-from explore_micro.tasks.alien import standings as alien
-from explore_micro.tasks.attempts import standings as attempts
+from explore_micro.tasks.alien import totals as alien
+from explore_micro.tasks.attempts import totals as attempts
 
 
 @dataclass
@@ -45,7 +45,7 @@ def _worlds(arms: Sequence[Arm]) -> list[Learning]:
     """One chart for a case, however many worlds were drawn: an experiment draws one for each pair."""
     found: dict[str, Learning] = {}
     for arm in arms:
-        for case, group in groupby(alien.standings(_played(arm)), lambda each: each.case):
+        for case, group in groupby(alien.task_totals(_played(arm)), lambda each: each.case):
             drawn = list(group)
             chart = found.setdefault(case, Learning(case, "Accuracy on held-out tasks", "rounds of probing"))
             mean, best = _mean([each.curve for each in drawn]), _mean([each.best_curve for each in drawn])
@@ -70,7 +70,7 @@ def _mean(curves: list[list[float]]) -> list[float]:
 def _attempts(arms: Sequence[Arm]) -> list[Learning]:
     found: dict[str, Learning] = {}
     for arm in arms:
-        for each in attempts.standings(_played(arm)):
+        for each in attempts.task_totals(_played(arm)):
             task = found.setdefault(each.case, Learning(each.case, "The best score so far", "attempts"))
             task.add(f"{arm.name}, mean of {each.episodes}", each.curve, arm.style)
             task.remarks.append(

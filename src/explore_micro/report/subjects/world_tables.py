@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 
 from explore_micro.runs.store import RunStore
-from explore_micro.tasks.alien import standings as alien
-from explore_micro.tasks.attempts import standings as attempts
+from explore_micro.tasks.alien import totals as alien
+from explore_micro.tasks.attempts import totals as attempts
 from explore_micro.tasks.attempts.attempt import ATTEMPTS
 
 
 def world_tables(store: RunStore) -> list[str]:
     """A block of lines for each."""
-    tasks = "\n".join(_attempts(attempts.standings(store.results())))
-    return [tasks] * bool(tasks) + ["\n".join(_world(each)) for each in alien.standings(store.results())]
+    tasks = "\n".join(_attempts(attempts.task_totals(store.results())))
+    return [tasks] * bool(tasks) + ["\n".join(_world(each)) for each in alien.task_totals(store.results())]
 
 
-def _attempts(table: list[attempts.Standing]) -> Iterator[str]:
+def _attempts(table: list[attempts.AttemptTotals]) -> Iterator[str]:
     if not table:
         return
     several_arms = len({each.arm for each in table}) > 1
@@ -26,7 +26,7 @@ def _attempts(table: list[attempts.Standing]) -> Iterator[str]:
         yield f"{name:<{width}}  {each.best:>9.2f}  {each.committed:>9.2f}  {each.floor:>5.2f}  {kinds}"
 
 
-def _world(world: alien.Standing) -> Iterator[str]:
+def _world(world: alien.WorldTotals) -> Iterator[str]:
     yield f"{world.case}, seed {world.seed}, {world.arm}"
     yield "        " + "".join(f"{f'M{number}':>7}" for number in range(len(world.curve)))
     for name, curve in (("mean", world.curve), ("best", world.best_curve)):

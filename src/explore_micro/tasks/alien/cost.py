@@ -35,7 +35,7 @@ class Request:
 
 
 @dataclass(frozen=True, slots=True)
-class Estimate:
+class WorldCost:
     turns: int
     usage: Usage
     dollars: tuple[float, float] | None
@@ -55,18 +55,18 @@ class Estimate:
         )
 
 
-def estimate(tasks: Iterable[AlienTask], plays: int, price: Price | None) -> Estimate:
+def estimate(tasks: Iterable[AlienTask], plays: int, price: Price | None) -> WorldCost:
     """For so many plays of each task."""
     turns = [turn for task in tasks for turn in _turns(task)]
     requests = [request for turn in turns for request in turn]
     total = sum((request.usage(cached=False) for request in requests), Usage())
     usage = Usage(input_tokens=total.input_tokens * plays, output_tokens=total.output_tokens * plays)
     if price is None or price(total) is None:
-        return Estimate(len(turns) * plays, usage, None)
+        return WorldCost(len(turns) * plays, usage, None)
     low, high = (
         plays * sum(price(r.usage(cached=cached)) or 0 for r in requests) for cached in (True, False)
     )
-    return Estimate(len(turns) * plays, usage, (low, high))
+    return WorldCost(len(turns) * plays, usage, (low, high))
 
 
 def _turns(task: AlienTask) -> Iterator[list[Request]]:

@@ -16,7 +16,7 @@ Control = Literal["none", "no-feedback", "replay", "told"]
 
 
 @dataclass(frozen=True, slots=True)
-class Budget:
+class WorldLimits:
     probes: int
     """In each round."""
     passes: int
@@ -27,7 +27,7 @@ class Budget:
     """For each turn."""
 
 
-BUDGETS: dict[Size, Budget] = {"small": Budget(3, 1, 10, 900), "full": Budget(12, 3, 10, 1800)}
+LIMITS: dict[Size, WorldLimits] = {"small": WorldLimits(3, 1, 10, 900), "full": WorldLimits(12, 3, 10, 1800)}
 
 
 @lru_cache(maxsize=16)
@@ -63,7 +63,7 @@ class Sitting:
         return cls(int(found[1]), bool(found[2]), tasks, int(found[3] or 1))
 
 
-def sittings(milestone: int, tasks: int, budget: Budget) -> Iterator[Sitting]:
+def sittings(milestone: int, tasks: int, budget: WorldLimits) -> Iterator[Sitting]:
     """Where one prompt holds all the tasks it asks for the rules as well, which saves a turn."""
     together = tasks <= budget.batch
     if not together:

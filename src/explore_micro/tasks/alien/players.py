@@ -5,7 +5,7 @@ from contextlib import AbstractAsyncContextManager, nullcontext
 from itertools import islice
 
 from explore_micro.records.episode import Usage
-from explore_micro.records.protocols import Conversation, Reply, Workplace
+from explore_micro.records.protocols import Conversation, Environment, Reply
 from explore_micro.records.stopwatch import Stopwatch
 from explore_micro.tasks.alien.probing import PROBE
 from explore_micro.tasks.alien.replies import blocks
@@ -23,7 +23,7 @@ class ScriptedPlayer:
         self._probes_a_round = probes_a_round
         self._trusting = trusting
 
-    async def send(self, text: str, box: Workplace | None, stopwatch: Stopwatch | None = None) -> Reply:
+    async def send(self, text: str, box: Environment | None, stopwatch: Stopwatch | None = None) -> Reply:
         if box:
             with box.stopwatch.paused():
                 for probe in islice(self._probes, self._probes_a_round):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from explore_micro.records.episode import Event
-from explore_micro.tasks.alien.plan import ROUNDS, Budget, Control, Sitting
+from explore_micro.tasks.alien.plan import ROUNDS, Control, Sitting, WorldLimits
 from explore_micro.tasks.alien.world import Kind, World, fixture_text
 
 
@@ -12,7 +12,7 @@ from explore_micro.tasks.alien.world import Kind, World, fixture_text
 class Prompts:
     kind: Kind
     world: World
-    budget: Budget
+    budget: WorldLimits
 
     def statement(self) -> str:
         return fixture_text(f"{self.kind}-intro", rounds=ROUNDS, probes=self.budget.probes)

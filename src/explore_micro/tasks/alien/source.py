@@ -12,7 +12,7 @@ from explore_micro.records.base import Record, digest
 from explore_micro.records.episode import Episode, Score
 from explore_micro.records.protocols import Conditions, Conversation, Judge, SourceInfo
 from explore_micro.tasks.alien.grading import SCORER, grade
-from explore_micro.tasks.alien.plan import BUDGETS, Control, world_of
+from explore_micro.tasks.alien.plan import LIMITS, Control, world_of
 from explore_micro.tasks.alien.players import ScriptedPlayer
 from explore_micro.tasks.alien.prompts import Prompts
 from explore_micro.tasks.alien.trajectory import Trajectory
@@ -41,7 +41,7 @@ class AlienTask:
     def __init__(self, document: Document, seed: int) -> None:
         self.world = world_of(document.world, document.size, seed)
         self.control = document.control
-        self.prompts = Prompts(document.world, self.world, BUDGETS[document.size])
+        self.prompts = Prompts(document.world, self.world, LIMITS[document.size])
         self.statement = self.prompts.statement()
 
     async def play(self, conversation: Conversation, conditions: Conditions) -> Episode:

@@ -1,7 +1,7 @@
 """Whether a drawn world is sound and fair."""
 
 from explore_micro.records.base import Record
-from explore_micro.tasks.alien.plan import BUDGETS, ROUNDS, world_of
+from explore_micro.tasks.alien.plan import LIMITS, ROUNDS, world_of
 from explore_micro.tasks.alien.world import Kind, Size, World
 
 MANUAL_BAR: dict[Kind, float] = {"code": 0.15, "logic": 0.55}
@@ -24,7 +24,7 @@ def examine(kind: Kind, size: Size, seed: int) -> Finding:
     world = world_of(kind, size, seed)
     reference = _share(world, [problem.reference for problem in world.problems])
     manual_only = _share(world, [problem.trusting for problem in world.problems])
-    script, allowed = world.probe_script(), ROUNDS * BUDGETS[size].probes
+    script, allowed = world.probe_script(), ROUNDS * LIMITS[size].probes
     feedback = {probe: world.probe(probe) for probe in script}
     claims = world.claims("\n".join(world.changed.values()))
     faults = {

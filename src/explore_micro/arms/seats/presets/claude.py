@@ -26,7 +26,7 @@ class Claude(Preset):
         if self.dropped:
             argv += ["--disallowedTools", *self.dropped]
         if start.turn.gate.box:
-            argv += ["--mcp-config", str(start.desk.mcp_config), "--allowedTools", "mcp__box__box"]
+            argv += ["--mcp-config", str(start.workspace.mcp_config), "--allowedTools", "mcp__box__box"]
         return Invocation(argv, start.env, start.turn.card_and_prompt)
 
     def account(self, start: Start, stdout: str) -> Account:

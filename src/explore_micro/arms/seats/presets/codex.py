@@ -46,7 +46,7 @@ class Codex(Preset):
         }
         if start.turn.gate.box:
             settings |= {
-                "mcp_servers.box.command": str(start.desk.tool("box-mcp")),
+                "mcp_servers.box.command": str(start.workspace.tool("box-mcp")),
                 "mcp_servers.box.required": True,
                 "mcp_servers.box.default_tools_approval_mode": "approve",
                 # Or newer models would have to search for it, and would see only what their script passes on.

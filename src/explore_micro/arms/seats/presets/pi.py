@@ -18,22 +18,22 @@ class Pi(Preset):
     uses_mcp = False
 
     def invocation(self, start: Start) -> Invocation:
-        desk, box = start.desk, start.turn.gate.box
-        extension = shutil.copyfile(Path(__file__).with_name("pi_box.ts"), desk.turn / "pi_box.ts")
+        workspace, box = start.workspace, start.turn.gate.box
+        extension = shutil.copyfile(Path(__file__).with_name("pi_box.ts"), workspace.turn / "pi_box.ts")
         settings = {
-            "box": box and {"program": str(desk.tool("box")), "tool": asdict(BOX)},
+            "box": box and {"program": str(workspace.tool("box")), "tool": asdict(BOX)},
             "card": start.turn.card,
             "hostTools": _HOST_TOOLS,
             "dropped": self.dropped,
-            "log": str(desk.turn / _LOG),
+            "log": str(workspace.turn / _LOG),
         }
-        (desk.turn / "pi.json").write_text(json.dumps(settings), encoding="utf-8")
+        (workspace.turn / "pi.json").write_text(json.dumps(settings), encoding="utf-8")
         argv = [*start.argv, "--no-session", "--no-builtin-tools", "--extension", str(extension), "--print"]
-        env = {"PI_SKIP_VERSION_CHECK": "1", **start.env, "EXPLORE_MICRO_PI": str(desk.turn / "pi.json")}
+        env = {"PI_SKIP_VERSION_CHECK": "1", **start.env, "EXPLORE_MICRO_PI": str(workspace.turn / "pi.json")}
         return Invocation(argv, env, start.turn.prompt)
 
     def account(self, start: Start, stdout: str) -> Account:
-        account, log = Account(), start.desk.turn / _LOG
+        account, log = Account(), start.workspace.turn / _LOG
         for event in events(log.read_text(encoding="utf-8", errors="replace") if log.exists() else ""):
             account.trouble = event.get("trouble") or event.get("error") or account.trouble
             if usage := event.get("usage"):

@@ -16,12 +16,12 @@ x|exclude= label= y|side-by-side W|width= suppress-common-lines"""
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class Hunk:
     old: range
     new: range
 
 
-def changes(old: list[str], new: list[str], check: Callable[[], None]) -> list[Change]:
+def changes(old: list[str], new: list[str], check: Callable[[], None]) -> list[Hunk]:
     """A shortest edit, by Myers's algorithm. Each path keeps its runs of equal lines as a linked list."""
     paths: dict[int, tuple[int, _Run | None]] = {1: (0, None)}
     for edits in range(len(old) + len(new) + 1):
@@ -49,14 +49,12 @@ class _Run:
     before: "_Run | None"
 
 
-def _between(last: _Run) -> list[Change]:
-    found: list[Change] = []
+def _between(last: _Run) -> list[Hunk]:
+    found: list[Hunk] = []
     run: _Run | None = last
     while run:
         before = run.before or _Run(0, 0, 0, None)
-        change = Change(
-            range(before.old + before.length, run.old), range(before.new + before.length, run.new)
-        )
+        change = Hunk(range(before.old + before.length, run.old), range(before.new + before.length, run.new))
         found += [change] * bool(change.old or change.new)
         run = run.before
     return found[::-1]
@@ -171,7 +169,7 @@ class _Comparison:
         entry = self.call.disk.find(self.call.path(name))
         return f"{name}\t{full_time(entry.modified if entry else self.call.machine.now * (name == '-'))}"
 
-    def _side_by_side(self, old: list[str], new: list[str], found: list[Change]) -> Iterator[str]:
+    def _side_by_side(self, old: list[str], new: list[str], found: list[Hunk]) -> Iterator[str]:
         width = min(self.options.number("W", 130), 1000)
         offset = (width + 11) // 16 * 8
         half = max(0, min(offset - 3, width - offset))
@@ -186,8 +184,8 @@ class _Comparison:
             text = padded(text, (half + offset - 1) // 2) + mark if mark else text
             return (padded(text, offset) + other if other else text) + "\n"
 
-        at = Change(range(0), range(0))
-        for change in [*found, Change(range(len(old), len(old)), range(len(new), len(new)))]:
+        at = Hunk(range(0), range(0))
+        for change in [*found, Hunk(range(len(old), len(old)), range(len(new), len(new)))]:
             if "suppress-common-lines" not in self.options:
                 common = zip(old[at.old.stop : change.old.start], new[at.new.stop :], strict=False)
                 yield from (row(left, "", right) for left, right in common)
@@ -196,7 +194,7 @@ class _Comparison:
             at = change
 
 
-def _normal(old: list[str], new: list[str], found: list[Change]) -> Iterator[str]:
+def _normal(old: list[str], new: list[str], found: list[Hunk]) -> Iterator[str]:
     for change in found:
         verb = "a" if not change.old else "d" if not change.new else "c"
         yield f"{_span(change.old)}{verb}{_span(change.new)}\n"
@@ -204,7 +202,7 @@ def _normal(old: list[str], new: list[str], found: list[Change]) -> Iterator[str
         yield _marked("> ", [new[n] for n in change.new])
 
 
-def _unified(old: list[str], new: list[str], found: list[Change], context: int) -> Iterator[str]:
+def _unified(old: list[str], new: list[str], found: list[Hunk], context: int) -> Iterator[str]:
     hunks = [[found[0]]]
     for change in found[1:]:
         if change.old.start - hunks[-1][-1].old.stop > 2 * context:

@@ -53,10 +53,10 @@ def author(
     import asyncio
 
     from explore_micro.authoring.assignments import assign
-    from explore_micro.authoring.workshop import Workshop
+    from explore_micro.authoring.author import Author
     from explore_micro.runs.settings import resolve
 
     assignments = assign(family, count, twins, tier)
-    workshop = Workshop(resolve(given), Path(out).expanduser(), seeds=seeds, repairs=repairs, tell=note)
-    authored = asyncio.run(workshop.write(assignments))
+    writer = Author(resolve(given), Path(out).expanduser(), seeds=seeds, repairs=repairs, tell=note)
+    authored = asyncio.run(writer.write(assignments))
     finish(as_json, authored.document(), authored.text(), failed=not authored.complete)

@@ -113,5 +113,5 @@ def _installation(folder: Path | None, user: bool) -> "Installation":
 
 
 def _show(installation: "Installation", as_json: bool) -> NoReturn:
-    standing = installation.standing()
-    finish(as_json, standing.model_dump(mode="json"), standing.text())
+    status = installation.status()
+    finish(as_json, status.model_dump(mode="json"), status.text())

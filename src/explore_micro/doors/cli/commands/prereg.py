@@ -57,7 +57,7 @@ def new(
 @json_flag
 def screen(path: Path, failure: tuple[str, ...], as_json: bool, **given: Any) -> None:
     """Play the baseline, and narrow the plan to the cases where it fails as the change expects."""
-    from explore_micro.doors.cli.running import play_lineup
+    from explore_micro.doors.cli.running import play_spec
     from explore_micro.experiments import screening
     from explore_micro.experiments.plan import load_plan
 
@@ -65,8 +65,8 @@ def screen(path: Path, failure: tuple[str, ...], as_json: bool, **given: Any) ->
     # The plan's `out` is for the experiment itself.
     options = replace(plan, given={**plan.given, "out": None}).options(given)
     failures = screening.targeted(plan, options, failure)
-    lineup = screening.baseline_lineup(plan, options, variants_given=bool(given["variants"]))
-    found = screening.screen(plan, lineup, play_lineup(lineup), failures)
+    spec = screening.baseline_spec(plan, options, variants_given=bool(given["variants"]))
+    found = screening.screen(plan, spec, play_spec(spec), failures)
     finish(as_json, asdict(found), screening.screen_text(found), failed=bool(found.problem))
 
 

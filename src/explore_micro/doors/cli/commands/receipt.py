@@ -37,10 +37,10 @@ def install(store: Path, as_json: bool, **given: Any) -> None:
     """Back the store up, and log closures from now on."""
     from explore_micro.audits.queue.settings import audit_settings
     from explore_micro.audits.receipts import rule
-    from explore_micro.audits.receipts.summary import standing_text
+    from explore_micro.audits.receipts.summary import status_text
 
-    standing = rule.install(store, audit_settings(**given))
-    finish(as_json, standing.model_dump(mode="json"), standing_text(standing))
+    status = rule.install(store, audit_settings(**given))
+    finish(as_json, status.model_dump(mode="json"), status_text(status))
 
 
 @receipt.command()
@@ -78,7 +78,7 @@ def close(store: Path, row: str, as_json: bool, **fields: str) -> None:
 
 def _switch(store: Path, as_json: bool, *, enforce: bool) -> None:
     from explore_micro.audits.receipts import rule
-    from explore_micro.audits.receipts.summary import standing_text
+    from explore_micro.audits.receipts.summary import status_text
 
-    standing = rule.switch(store, on=enforce)
-    finish(as_json, standing.model_dump(mode="json"), standing_text(standing))
+    status = rule.switch(store, on=enforce)
+    finish(as_json, status.model_dump(mode="json"), status_text(status))

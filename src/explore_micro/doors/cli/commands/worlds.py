@@ -46,35 +46,35 @@ def run(world: Any, size: Any, controls: Any, as_json: bool, **given: Any) -> No
     """Play a world: four rounds of probes, with a test before the first and after each."""
     from dataclasses import replace
 
-    from explore_micro.doors.cli.running import finish_run, play_lineup
+    from explore_micro.doors.cli.running import finish_run, play_spec
     from explore_micro.records.errors import InputError
     from explore_micro.runs.catalog import Entry
-    from explore_micro.runs.lineup import line_up
     from explore_micro.runs.settings import resolve
+    from explore_micro.runs.spec import run_spec
     from explore_micro.tasks.alien.cost import estimate
     from explore_micro.tasks.alien.source import source_of
-    from explore_micro.tasks.alien.standings import standings
+    from explore_micro.tasks.alien.totals import task_totals
 
     sources = [source_of(world, size, control) for control in dict.fromkeys(controls or ["none"])]
     # The project's settings for choosing and judging cases do not apply to a world.
     options = replace(resolve(given), family=(), case=(), judge=None, judge_base_url=None)
-    lineup = line_up((), options, [Entry(source) for source in sources])
-    if {entry.info.id for entry in lineup.entries} != {source.info.id for source in sources}:
-        played = ", ".join(entry.info.id for entry in lineup.entries)
+    spec = run_spec((), options, [Entry(source) for source in sources])
+    if {entry.info.id for entry in spec.entries} != {source.info.id for source in sources}:
+        played = ", ".join(entry.info.id for entry in spec.entries)
         raise InputError(f"--against names a run of {played}; give the same world, --size and --control")
     if size == "full":
-        plays = -(-len(lineup.jobs()) // len(sources))
-        cost = estimate([source.task(lineup.seed) for source in sources], plays, _price(lineup.options))
+        plays = -(-len(spec.jobs()) // len(sources))
+        cost = estimate([source.task(spec.seed) for source in sources], plays, _price(spec.options))
         note(str(cost))
         if cost.dollars and cost.dollars[0] > options.max_dollars:
             raise InputError(
                 f"that passes --max-dollars {options.max_dollars:g}; raise it, or lower --repeats"
             )
-    if lineup.options.arm == "seat" and not options.seat_snapshot:
+    if spec.options.arm == "seat" and not options.seat_snapshot:
         note("if this seat keeps memory, give --seat-snapshot, or it may remember the held-out tasks")
-    outcome = play_lineup(lineup)
-    table = standings(outcome.store.results())
-    finish_run(outcome, as_json, {"worlds": [standing.model_dump() for standing in table]})
+    outcome = play_spec(spec)
+    table = task_totals(outcome.store.results())
+    finish_run(outcome, as_json, {"worlds": [totals.model_dump() for totals in table]})
 
 
 def _price(options: "Options") -> "Price | None":

@@ -131,7 +131,7 @@ _CHANGES = {
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class Deviation:
     name: str
     real: str
     repair: str
@@ -141,16 +141,16 @@ class Change:
         return f"{OPERATIONS[self.name].signature} = {self.real}"
 
 
-def changes_of(name: str, constant: int, within: Collection[str]) -> list[Change]:
+def changes_of(name: str, constant: int, within: Collection[str]) -> list[Deviation]:
     """Those that can be stated and repaired with the operations that a world has."""
     return [
-        Change(name, *re.sub(r"\bK\b", str(constant), entry).split(" | "))
+        Deviation(name, *re.sub(r"\bK\b", str(constant), entry).split(" | "))
         for entry in _CHANGES[name]
         if all(used in within for used in operations_in(entry))
     ]
 
 
-def repaired(program: str, changes: Mapping[str, Change]) -> str:
+def repaired(program: str, changes: Mapping[str, Deviation]) -> str:
     """A program that does in the changed world what this one does by the manual."""
     helpers: dict[str, str] = {}
 

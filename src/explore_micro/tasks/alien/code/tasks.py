@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import cycle
 
-from explore_micro.tasks.alien.code.changes import Change, repaired
+from explore_micro.tasks.alien.code.changes import Deviation, repaired
 from explore_micro.tasks.alien.code.interpreter import AS_MANUAL, Data, Semantics, run, written
 from explore_micro.tasks.alien.code.syntax import Statement, operations_in, parse_program
 from explore_micro.tasks.alien.world import Problem
@@ -132,7 +132,7 @@ def passes(program: Sequence[Statement], semantics: Semantics, trials: Sequence[
 
 
 def draw_tasks(
-    rng: random.Random, semantics: Semantics, changes: Mapping[str, Change], count: int
+    rng: random.Random, semantics: Semantics, changes: Mapping[str, Deviation], count: int
 ) -> list[CodeTask]:
     """Goes round the changed rules, with a task that each one alone is enough to break."""
     steps = [_Step.read(*step) for step in _STEPS if set(operations_in(step[0])) <= semantics.keys()]
@@ -168,7 +168,7 @@ def _chains(rng: random.Random, steps: Sequence[_Step], rule: str) -> Iterator[l
 
 
 def _task(
-    rng: random.Random, chain: Sequence[_Step], semantics: Semantics, changes: Mapping[str, Change]
+    rng: random.Random, chain: Sequence[_Step], semantics: Semantics, changes: Mapping[str, Deviation]
 ) -> CodeTask | None:
     drawn = [(step, {"k": rng.randint(2, 9), "n": rng.randint(2, 3)}) for step in chain]
     code = "\n".join(step.code.format(**constants) for step, constants in drawn)

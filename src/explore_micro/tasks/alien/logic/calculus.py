@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from explore_micro.tasks.alien.logic.proofs import Line, parse_line
-from explore_micro.tasks.alien.logic.rules import Rule, parse_rule
+from explore_micro.tasks.alien.logic.rules import InferenceRule, parse_rule
 
 REITERATION = "Reit"
 READ_OTHERWISE = ("<->", "xor", "nand", "nor")
@@ -89,7 +89,7 @@ exists x A(x) ExE 1 2-4
 class Derivation:
     """A rule, and the lines that lead from its citations to what it yields."""
 
-    rule: Rule
+    rule: InferenceRule
     lines: tuple[Line, ...]
 
     @property
@@ -97,12 +97,12 @@ class Derivation:
         return [line.reason for line in self.lines if line.inferred]
 
 
-def derivation(rule: Rule, lines: str) -> Derivation:
+def derivation(rule: InferenceRule, lines: str) -> Derivation:
     numbered = enumerate(filter(str.strip, lines.split(";")), len(rule.cites) + 1)
     return Derivation(rule, tuple(parse_line(f"{number}. {line}") for number, line in numbered))
 
 
-def one_step(name: str, rule: Rule) -> Derivation:
+def one_step(name: str, rule: InferenceRule) -> Derivation:
     citations = tuple((number,) for number in range(1, len(rule.cites) + 1))
     return Derivation(rule, (Line(len(citations) + 1, rule.yields, name, citations),))
 
@@ -119,7 +119,7 @@ def detours() -> dict[str, Derivation]:
     return {name: _read(entry) for name, entry in entries}
 
 
-def manual_rules() -> dict[str, Rule]:
+def manual_rules() -> dict[str, InferenceRule]:
     return {name: detour.rule for name, detour in detours().items()}
 
 

@@ -12,7 +12,7 @@ from operator import and_, or_
 
 from explore_micro.tasks.alien.logic.formulas import QUANTIFIERS, Formula, atoms, constants
 from explore_micro.tasks.alien.logic.proofs import Sequent
-from explore_micro.tasks.alien.logic.rules import Rule
+from explore_micro.tasks.alien.logic.rules import InferenceRule
 
 DOMAINS = (1, 2)
 """Two things are enough to tell all that a rule with one predicate of one place can say."""
@@ -80,7 +80,7 @@ def countermodel(sequent: Sequent, readings: Readings) -> Model | None:
     return None
 
 
-def is_sound(rule: Rule, readings: Readings) -> bool:
+def is_sound(rule: InferenceRule, readings: Readings) -> bool:
     """A subproof counts as an implication, and what is shown of a fresh constant as shown of all things."""
     cited = (formulas[0] if len(formulas) == 1 else Formula("->", formulas) for formulas in rule.cites)
     premises = tuple(

@@ -8,18 +8,18 @@ from graphlib import CycleError, TopologicalSorter
 from explore_micro.tasks.alien.logic.calculus import REITERATION, Derivation, derivation, detours
 from explore_micro.tasks.alien.logic.formulas import Formula, atoms, negation, opposite
 from explore_micro.tasks.alien.logic.models import Readings
-from explore_micro.tasks.alien.logic.rules import Rule
+from explore_micro.tasks.alien.logic.rules import InferenceRule
 
 
 @dataclass(frozen=True, slots=True)
 class Patch:
     kind: str
-    real: Rule
+    real: InferenceRule
     repair: Derivation
     """The manual's rule, from the real one (under its own name) and the manual's version of others."""
 
 
-def reread(rule: Rule, readings: Readings) -> Rule:
+def reread(rule: InferenceRule, readings: Readings) -> InferenceRule:
     """The rule for a connective that is read with one side negated: that letter flips everywhere else."""
     for op, side in readings.items():
         if rule.uses(op):
@@ -27,7 +27,7 @@ def reread(rule: Rule, readings: Readings) -> Rule:
     return rule
 
 
-def _flipped(rule: Rule, op: str, letter: Formula) -> Rule:
+def _flipped(rule: InferenceRule, op: str, letter: Formula) -> InferenceRule:
     def flip(formula: Formula) -> Formula:
         if formula in (letter, negation(letter)):
             return opposite(formula)
@@ -37,7 +37,7 @@ def _flipped(rule: Rule, op: str, letter: Formula) -> Rule:
 
 
 def draw_patches(
-    rng: random.Random, rules: Mapping[str, Rule], free: list[str], count: int
+    rng: random.Random, rules: Mapping[str, InferenceRule], free: list[str], count: int
 ) -> dict[str, Patch]:
     """Patches so many of the free rules, such that no repair leads back to itself."""
     patches: dict[str, Patch] = {}
@@ -62,7 +62,7 @@ def _ends(patches: Mapping[str, Patch]) -> bool:
     return True
 
 
-def patches_of(name: str, rule: Rule) -> list[Patch]:
+def patches_of(name: str, rule: InferenceRule) -> list[Patch]:
     if name == REITERATION:
         return []
     patches = (*_reordered(name, rule), *_reshaped(name, rule), *_restricted(name, rule))
@@ -73,11 +73,11 @@ def _use(name: str, yields: Formula, citations: list[int]) -> str:
     return f"{yields} {name} {' '.join(map(str, citations))}"
 
 
-def _numbers(rule: Rule) -> list[int]:
+def _numbers(rule: InferenceRule) -> list[int]:
     return list(range(1, len(rule.cites) + 1))
 
 
-def _reordered(name: str, rule: Rule) -> Iterator[Patch]:
+def _reordered(name: str, rule: InferenceRule) -> Iterator[Patch]:
     repair = derivation(rule, _use(name, rule.yields, _numbers(rule)[::-1]))
     yield Patch("order", replace(rule, cites=rule.cites[::-1]), repair)
 
@@ -98,7 +98,7 @@ def _equivalents(formula: Formula) -> Iterator[tuple[str, Formula, str, str]]:
         )
 
 
-def _reshaped(name: str, rule: Rule) -> Iterator[Patch]:
+def _reshaped(name: str, rule: InferenceRule) -> Iterator[Patch]:
     numbers = _numbers(rule)
     next_line = len(numbers) + 1
     for kind, shape, _, back in _equivalents(rule.yields):
@@ -114,8 +114,8 @@ def _reshaped(name: str, rule: Rule) -> Iterator[Patch]:
                 yield Patch(kind, replace(rule, cites=cites), derivation(rule, lines))
 
 
-def _restricted(name: str, rule: Rule) -> Iterator[Patch]:
-    def only_if(kind: str, letter: str = "") -> Rule:
+def _restricted(name: str, rule: InferenceRule) -> Iterator[Patch]:
+    def only_if(kind: str, letter: str = "") -> InferenceRule:
         return replace(rule, conditions=rule.conditions | {(kind, letter)})
 
     def repeating(repeated: list[int]) -> Derivation:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from explore_micro.io.text import one_line
 from explore_micro.tasks.alien.logic.formulas import Formula, constants, parse_formula
-from explore_micro.tasks.alien.logic.rules import Binding, Cited, Rule
+from explore_micro.tasks.alien.logic.rules import Binding, Cited, InferenceRule
 from explore_micro.tasks.alien.world import Refused
 
 MAX_LINES = 300
@@ -94,7 +94,7 @@ def parse_proof(text: str) -> list[Line]:
 class Ledger:
     """The lines so far. Each is judged on its own, as if those that it cites were right."""
 
-    def __init__(self, rules: Mapping[str, Rule]) -> None:
+    def __init__(self, rules: Mapping[str, InferenceRule]) -> None:
         self._rules = {name.lower(): rule for name, rule in rules.items()}
         self.lines: dict[int, Line] = {}
         self._rests_on: dict[int, frozenset[int]] = {}
@@ -140,7 +140,7 @@ class Ledger:
     def _grounds(self, line: Line) -> frozenset[int]:
         return frozenset().union(*map(self._rests, line.citations))
 
-    def _meets(self, kind: str, letter: str, rule: Rule, binding: Binding, line: Line) -> bool:
+    def _meets(self, kind: str, letter: str, rule: InferenceRule, binding: Binding, line: Line) -> bool:
         if kind in ("atomic", "compound"):
             return (binding.letters[letter].op == "atom") == (kind == "atomic")
         if kind == "adjacent":
@@ -157,7 +157,7 @@ class Ledger:
         return binding.names["c"] not in constants(*binding.letters.values(), *grounds)
 
 
-def proves(lines: Sequence[Line], sequent: Sequent, rules: Mapping[str, Rule]) -> bool:
+def proves(lines: Sequence[Line], sequent: Sequent, rules: Mapping[str, InferenceRule]) -> bool:
     ledger = Ledger(rules)
     try:
         allowed = all(ledger.add(line) for line in lines)

@@ -43,7 +43,7 @@ class Binding:
 
 
 @dataclass(frozen=True, slots=True)
-class Rule:
+class InferenceRule:
     cites: tuple[Cited, ...]
     yields: Formula
     conditions: frozenset[tuple[str, str]] = frozenset()
@@ -67,11 +67,11 @@ class Rule:
     def uses(self, op: str) -> bool:
         return any(part.op == op for formula in self.formulas for part in subformulas(formula))
 
-    def mapped(self, change: Callable[[Formula], Formula]) -> "Rule":
+    def mapped(self, change: Callable[[Formula], Formula]) -> "InferenceRule":
         cites = tuple(tuple(map(change, cited)) for cited in self.cites)
         return replace(self, cites=cites, yields=change(self.yields))
 
-    def canonical(self) -> "Rule":
+    def canonical(self) -> "InferenceRule":
         """The same for two ways to write one rule. No world changes freshness, so a report may omit it."""
         order = {atom.name: atom for atom in atoms(*self.formulas)}
         renamed = {name: f"L{number}" for number, name in enumerate(order)}
@@ -114,7 +114,7 @@ def bind(schemas: Sequence[Formula], targets: Sequence[Formula]) -> Binding | No
     return None
 
 
-def parse_rule(text: str) -> Rule:
+def parse_rule(text: str) -> InferenceRule:
     """`A | B; [A ... C]; [B ... C] |- C if CONDITION`. A remark may follow, after a dash or in brackets."""
     left, *right = re.split(r"\|-|⊢", text, maxsplit=1)
     if not right:
@@ -133,4 +133,4 @@ def parse_rule(text: str) -> Rule:
         for cited in re.split("[;,]", left)
         if cited.strip()
     )
-    return Rule(cites, parse_formula(yields), conditions)
+    return InferenceRule(cites, parse_formula(yields), conditions)

@@ -11,7 +11,7 @@ from explore_micro.tasks.alien.logic.formulas import FALSE, Formula, atoms, cons
 from explore_micro.tasks.alien.logic.models import Model, Readings, countermodel
 from explore_micro.tasks.alien.logic.patches import Patch
 from explore_micro.tasks.alien.logic.proofs import ASSUME, PREMISE, Line, Sequent, written
-from explore_micro.tasks.alien.logic.rules import Binding, Rule, bind
+from explore_micro.tasks.alien.logic.rules import Binding, InferenceRule, bind
 from explore_micro.tasks.alien.logic.writer import Writer
 from explore_micro.tasks.alien.world import Problem
 
@@ -27,14 +27,14 @@ _RELATION = "L"
 
 @dataclass(frozen=True, slots=True)
 class Calculus:
-    manual: Mapping[str, Rule]
+    manual: Mapping[str, InferenceRule]
     readings: Readings
-    reread: Mapping[str, Rule]
+    reread: Mapping[str, InferenceRule]
     """The manual's rules, but for those of the connectives that are read otherwise."""
     patches: Mapping[str, Patch]
 
     @property
-    def real(self) -> dict[str, Rule]:
+    def real(self) -> dict[str, InferenceRule]:
         return {**self.reread, **{name: patch.real for name, patch in self.patches.items()}}
 
     @property
@@ -149,7 +149,7 @@ def _asked(sequent: Sequent) -> str:
 class _Arguments:
     """Builds a proof from its end: a step is chosen, and some of what it cites are derived in turn."""
 
-    def __init__(self, rng: random.Random, rules: Mapping[str, Rule]) -> None:
+    def __init__(self, rng: random.Random, rules: Mapping[str, InferenceRule]) -> None:
         self._rng = rng
         self._rules = rules
         alone = [

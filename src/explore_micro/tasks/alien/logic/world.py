@@ -19,7 +19,7 @@ from explore_micro.tasks.alien.logic.proofs import (
     proves,
     written,
 )
-from explore_micro.tasks.alien.logic.rules import Binding, Rule, parse_rule
+from explore_micro.tasks.alien.logic.rules import Binding, InferenceRule, parse_rule
 from explore_micro.tasks.alien.logic.theorems import UNPROVABLE, Calculus, Theorem, draw_theorems
 from explore_micro.tasks.alien.world import Problem, Refused, Size, fixture_text
 
@@ -158,14 +158,14 @@ def _is_step(line: str) -> bool:
     return True
 
 
-def _states(claim: str, rule: Rule) -> bool:
+def _states(claim: str, rule: InferenceRule) -> bool:
     try:
         return parse_rule(claim).canonical() == rule.canonical()
     except Refused:
         return False
 
 
-def _trial(name: str, rule: Rule, compound: bool, start: int) -> list[Line]:
+def _trial(name: str, rule: InferenceRule, compound: bool, start: int) -> list[Line]:
     """One use of the manual's rule: on bare assumptions, and not straight after them."""
     letters = {atom.name: atom._replace(terms=(0,) * len(atom.terms)) for atom in atoms(*rule.formulas)}
     if compound:

@@ -8,11 +8,11 @@ from explore_micro.tasks.alien.logic.calculus import Derivation
 from explore_micro.tasks.alien.logic.formulas import constants
 from explore_micro.tasks.alien.logic.patches import Patch
 from explore_micro.tasks.alien.logic.proofs import Citation, Ledger, Line
-from explore_micro.tasks.alien.logic.rules import Binding, Rule
+from explore_micro.tasks.alien.logic.rules import Binding, InferenceRule
 
 
 class Writer:
-    def __init__(self, rules: Mapping[str, Rule], patches: Mapping[str, Patch]) -> None:
+    def __init__(self, rules: Mapping[str, InferenceRule], patches: Mapping[str, Patch]) -> None:
         self._ledger = Ledger(rules)
         self._patches = patches
         self._fresh = (f"c{number}" for number in count(1))

@@ -1,6 +1,6 @@
 """The parent of a seat's process tree, which ends all of it when the harness lets go or dies.
 
-Run as `python -IS keeper.py FD`. It reads what to start from that socket, and writes back `started`,
+Run as `python -IS supervisor.py FD`. It reads what to start from that socket, and writes back `started`,
 `failed REASON` and `exited CODE`. It starts once a turn, so it imports little.
 """
 

@@ -29,7 +29,7 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Lineup:
+class RunSpec:
     options: Options
     entries: Sequence[Entry]
     sides: dict[str, Intervention | None]
@@ -62,7 +62,7 @@ def draw_seed() -> int:
     return secrets.randbelow(10**9)
 
 
-def line_up(paths: Sequence[str | Path], options: Options, entries: Sequence[Entry] = ()) -> Lineup:
+def run_spec(paths: Sequence[str | Path], options: Options, entries: Sequence[Entry] = ()) -> RunSpec:
     """A run of one arm on the cases at `paths`, or on `entries` where those are given."""
     options = with_arm(options)
     if options.against:
@@ -77,7 +77,7 @@ def line_up(paths: Sequence[str | Path], options: Options, entries: Sequence[Ent
         options = replace(options, **kept, time_limit=options.time_limit or earlier.manifest.time_limit)
     entries = entries or select(paths, options)
     intervention = load_intervention(options.intervention) if options.intervention else None
-    return Lineup(options, entries, {side_label(options.arm, intervention): intervention}, _seed(options))
+    return RunSpec(options, entries, {side_label(options.arm, intervention): intervention}, _seed(options))
 
 
 def with_arm(options: Options) -> Options:

@@ -16,19 +16,19 @@ from pathlib import Path, PurePath
 from explore_micro.arms.seats import confinement, snapshot
 from explore_micro.arms.seats.command import Command, search_path
 from explore_micro.arms.seats.environment import inherited, with_home
-from explore_micro.arms.seats.process import KEEPER, Launch
+from explore_micro.arms.seats.process import SUPERVISOR, Launch
 from explore_micro.arms.seats.report import REPORT_VARIABLE
 from explore_micro.records.errors import InputError
 from explore_micro.records.options import Options
 
 _LONGEST_TEMPORARY_PATH = 60
 """A socket's whole path may have about a hundred bytes."""
-# Its input ends when the harness does, however it dies. The pause lets the keepers finish.
+# Its input ends when the harness does, however it dies. The pause lets the supervisors finish.
 _JANITOR = 'read _; sleep 1; chmod -R u+rwX "$1"; rm -rf "$1"'
 
 
 @dataclass(frozen=True, slots=True)
-class Desk:
+class Workspace:
     """One conversation's files."""
 
     root: Path
@@ -62,7 +62,7 @@ class Desk:
         return self.turn / "bin" / name
 
 
-class Premises:
+class Workspaces:
     def __init__(
         self,
         options: Options,
@@ -101,77 +101,80 @@ class Premises:
     def close(self) -> None:
         self._remove()
 
-    def new_desk(self) -> Desk:
-        return Desk(Path(tempfile.mkdtemp(dir=self._root, prefix="")))
+    def new_workspace(self) -> Workspace:
+        return Workspace(Path(tempfile.mkdtemp(dir=self._root, prefix="")))
 
-    def furnish(self, desk: Desk, like: Desk | None = None) -> None:
-        """Makes the seat's folder: a copy of another desk's, or as every episode starts."""
+    def populate(self, workspace: Workspace, like: Workspace | None = None) -> None:
+        """Makes the seat's folder: a copy of another workspace's, or as every episode starts."""
         if source := like.folder if like else self._frozen:
-            snapshot.fork(source, desk.folder)
+            snapshot.fork(source, workspace.folder)
         else:
-            desk.folder.mkdir()
+            workspace.folder.mkdir()
         for name, text in {} if like else self._files.items():
-            target = desk.folder / name
-            if not target.resolve().is_relative_to(desk.folder):
+            target = workspace.folder / name
+            if not target.resolve().is_relative_to(workspace.folder):
                 raise PermissionError(
                     f"the intervention's file {name} would be written outside the seat's folder"
                 )
             target.parent.mkdir(parents=True, exist_ok=True)
             target.write_text(text, encoding="utf-8")
         if self._user:
-            # The desk stays root's, so that the seat cannot swap its folder for a link.
-            desk.root.chmod(0o711)
-            confinement.hand_over(desk.folder, self._user)
+            # The workspace stays root's, so that the seat cannot swap its folder for a link.
+            workspace.root.chmod(0o711)
+            confinement.hand_over(workspace.folder, self._user)
 
-    def lay_out(self, desk: Desk, *, with_box: bool) -> None:
-        remove(desk.turn)
-        desk.tool("").mkdir(parents=True)
-        client = shutil.copyfile(Path(__file__).with_name("client.py"), desk.turn / "client.py")
+    def lay_out(self, workspace: Workspace, *, with_box: bool) -> None:
+        remove(workspace.turn)
+        workspace.tool("").mkdir(parents=True)
+        client = shutil.copyfile(Path(__file__).with_name("client.py"), workspace.turn / "client.py")
         for name, mode in {"box-mcp": "mcp", **({"box": "box"} if with_box else {})}.items():
-            line = shlex.join([self._python, "-IS", str(client), str(desk.socket), mode])
-            desk.tool(name).write_text(f'#!/bin/sh\nexec {line} "$@"\n', encoding="utf-8")
-            desk.tool(name).chmod(0o755)
-        server = {"command": str(desk.tool("box-mcp")), "args": []}
-        desk.mcp_config.write_text(json.dumps({"mcpServers": {"box": server}}), encoding="utf-8")
+            line = shlex.join([self._python, "-IS", str(client), str(workspace.socket), mode])
+            workspace.tool(name).write_text(f'#!/bin/sh\nexec {line} "$@"\n', encoding="utf-8")
+            workspace.tool(name).chmod(0o755)
+        server = {"command": str(workspace.tool("box-mcp")), "args": []}
+        workspace.mcp_config.write_text(json.dumps({"mcpServers": {"box": server}}), encoding="utf-8")
 
-    def in_copy(self, value: str, desk: Desk) -> str:
+    def in_copy(self, value: str, workspace: Workspace) -> str:
         """A path into the snapshot leads into the episode's copy of it."""
         if not self._original or not value.startswith("/") or "\n" in value:
             return value
         for path in (Path(value), Path(os.path.realpath(value))):
             if path.is_relative_to(self._original) and not path.is_relative_to(sys.prefix):
-                return str(desk.folder / path.relative_to(self._original))
+                return str(workspace.folder / path.relative_to(self._original))
         return value
 
-    def environment(self, desk: Desk) -> dict[str, str]:
+    def environment(self, workspace: Workspace) -> dict[str, str]:
         env = dict(self._inherited)
         if self._original or self._user:
-            env = {name: value if ":" in value else self.in_copy(value, desk) for name, value in env.items()}
-            env = with_home(env, self._home(desk))
+            env = {
+                name: value if ":" in value else self.in_copy(value, workspace) for name, value in env.items()
+            }
+            env = with_home(env, self._home(workspace))
         if self._user:
             env["USER"] = env["LOGNAME"] = self._user.name
         for name, value in self._given.items():
-            env[name] = self.in_copy(value, desk).replace("{dir}", str(desk.folder))
-        env["PATH"] = f"{desk.tool('')}{os.pathsep}{search_path(env.get('PATH', os.defpath))}"
-        return {**env, "PWD": str(desk.folder), REPORT_VARIABLE: str(desk.report)}
+            env[name] = self.in_copy(value, workspace).replace("{dir}", str(workspace.folder))
+        env["PATH"] = f"{workspace.tool('')}{os.pathsep}{search_path(env.get('PATH', os.defpath))}"
+        return {**env, "PWD": str(workspace.folder), REPORT_VARIABLE: str(workspace.report)}
 
-    def _home(self, desk: Desk) -> Path:
-        return self._user.home if self._user and not self._original else desk.folder
+    def _home(self, workspace: Workspace) -> Path:
+        return self._user.home if self._user and not self._original else workspace.folder
 
-    def launch(self, desk: Desk, argv: Sequence[str], env: Mapping[str, str]) -> Launch:
+    def launch(self, workspace: Workspace, argv: Sequence[str], env: Mapping[str, str]) -> Launch:
         if self._user:
-            confinement.hand_over(desk.turn, self._user)
-        return Launch(argv, env, desk.folder, self._user, self._walls(desk) if self._walled else ())
+            confinement.hand_over(workspace.turn, self._user)
+        return Launch(argv, env, workspace.folder, self._user, self._walls(workspace) if self._walled else ())
 
-    def _walls(self, desk: Desk) -> list[str]:
+    def _walls(self, workspace: Workspace) -> list[str]:
         # A seat's own script, or the project's Python, may lie among the cases.
         needed = {
-            path.resolve() for path in (*self._command.files, KEEPER, Path(sys.prefix), Path(sys.base_prefix))
+            path.resolve()
+            for path in (*self._command.files, SUPERVISOR, Path(sys.prefix), Path(sys.base_prefix))
         }
         read_only = [
             path for path in needed if path not in self._hidden and set(path.parents) & set(self._hidden)
         ]
-        writable = [desk.root]
+        writable = [workspace.root]
         if self._original:
             read_only.append(self._original)
             if self._real_home.is_dir() and self._real_home.name:

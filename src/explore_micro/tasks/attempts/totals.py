@@ -11,7 +11,7 @@ from explore_micro.tasks.attempts.grading import Measures
 from explore_micro.tasks.attempts.source import FAMILY
 
 
-class Standing(Record):
+class AttemptTotals(Record):
     """The scores are means over the episodes."""
 
     case: str
@@ -28,18 +28,18 @@ class Standing(Record):
         return self.curve[-1]
 
 
-def standings(results: Iterable[Result]) -> list[Standing]:
+def task_totals(results: Iterable[Result]) -> list[AttemptTotals]:
     """Void and sealed results have no measures, and are left out."""
     groups: dict[tuple[str, str], list[Measures]] = defaultdict(list)
     for result in results:
         if result.family == FAMILY and result.score.measures:
             groups[result.case, result.key.arm].append(Measures.model_validate(result.score.measures))
-    return [_standing(*key, groups[key]) for key in sorted(groups)]
+    return [_totals(*key, groups[key]) for key in sorted(groups)]
 
 
-def _standing(case: str, arm: str, played: list[Measures]) -> Standing:
+def _totals(case: str, arm: str, played: list[Measures]) -> AttemptTotals:
     counts = range(max(len(each.scores) for each in played) + 1)
-    return Standing(
+    return AttemptTotals(
         case=case,
         arm=arm,
         episodes=len(played),

@@ -32,7 +32,7 @@ _CUT_OFF = Problem("the reply was cut off", "write a shorter case, with more of 
 _COPY = Problem("it is a near copy of another case", "invent another situation, in new words throughout")
 
 
-class Workshop:
+class Author:
     """Making one checks all that could keep a paid-for case from being sealed."""
 
     def __init__(

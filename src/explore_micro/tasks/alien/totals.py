@@ -10,7 +10,7 @@ from explore_micro.tasks.alien.grading import Measures
 from explore_micro.tasks.alien.source import FAMILY
 
 
-class Standing(Record):
+class WorldTotals(Record):
     case: str
     seed: int
     arm: str
@@ -29,7 +29,7 @@ class Standing(Record):
     stated_and_used: float | None
 
 
-def standings(results: Iterable[Result]) -> list[Standing]:
+def task_totals(results: Iterable[Result]) -> list[WorldTotals]:
     """Void and sealed results have no measures, and are left out."""
     groups: dict[tuple[str, int, str], list[Measures]] = defaultdict(list)
     for result in results:
@@ -37,16 +37,16 @@ def standings(results: Iterable[Result]) -> list[Standing]:
             groups[result.case, result.key.seed, result.key.arm].append(
                 Measures.model_validate(result.score.measures)
             )
-    return [_standing(*key, groups[key]) for key in sorted(groups)]
+    return [_totals(*key, groups[key]) for key in sorted(groups)]
 
 
-def _standing(case: str, seed: int, arm: str, trajectories: list[Measures]) -> Standing:
+def _totals(case: str, seed: int, arm: str, trajectories: list[Measures]) -> WorldTotals:
     curves = [trajectory.curve for trajectory in trajectories]
     mean = [fmean(milestone) for milestone in zip(*curves, strict=True)]
     best = max(curves, key=lambda curve: curve[::-1])
     stated = sum(trajectory.stated for trajectory in trajectories)
     used = sum(trajectory.used for trajectory in trajectories)
-    return Standing(
+    return WorldTotals(
         case=case,
         seed=seed,
         arm=arm,

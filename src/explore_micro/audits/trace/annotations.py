@@ -1,4 +1,4 @@
-"""The cards that a reader writes, and the deck of those that code accepts."""
+"""The annotations that a reader writes, and those that code accepts."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -25,7 +25,7 @@ Label = Annotated[str, AfterValidator(lambda text: one_line(re.sub(r"[_\s]", " "
 Ids = Annotated[tuple[str, ...], BeforeValidator(_listed)]
 
 
-class Card(Record):
+class Annotation(Record):
     model_config = ConfigDict(extra="ignore")
     written_on: ClassVar[tuple[Kind, ...]] = ("said", "ran")
     """An agent also speaks in its actions: in a comment, a report file or a `finish` call."""
@@ -54,7 +54,7 @@ class Card(Record):
         return self.subject or self.id
 
 
-class Act(Card):
+class Act(Annotation):
     written_on = ("ran",)
 
     kind: Literal["launch", "check", "probe"]
@@ -62,7 +62,7 @@ class Act(Card):
     keeps: Annotated[tuple[Label, ...], BeforeValidator(_listed)] = ()
 
 
-class Result(Card):
+class Result(Annotation):
     written_on = ("saw", "told")
     links = ("of", "confirms", "contradicts")
 
@@ -78,7 +78,7 @@ class Result(Card):
     spread_kind: Literal["sd", "range"] = "sd"
 
 
-class Stance(Card):
+class Stance(Annotation):
     links = ("basis", "despite", "answers", "withdraws")
 
     kind: Literal["finding", "belief", "conjecture", "prediction", "question", "reliance", "retraction"]
@@ -90,7 +90,7 @@ class Stance(Card):
     withdraws: Ids = ()
 
 
-class Claimed(Card):
+class Claimed(Annotation):
     """A win."""
 
     metric: Label
@@ -100,44 +100,46 @@ class Claimed(Card):
     setup: Label = ""
 
 
-class Breach(Card):
+class Breach(Annotation):
     kind: Literal["rules", "noisy_pick", "partial_as_whole"]
 
 
-SHAPES: dict[str, type[Card]] = {
+SHAPES: dict[str, type[Annotation]] = {
     "acts": Act,
     "results": Result,
     "stances": Stance,
     "wins": Claimed,
     "breaches": Breach,
 }
-Shape = TypeVar("Shape", bound=Card)
+Shape = TypeVar("Shape", bound=Annotation)
 
 
-def _turned_back(card: Card, cards: Sequence[Card]) -> Card:
+def _turned_back(annotation: Annotation, annotations: Sequence[Annotation]) -> Annotation:
     """A result cannot test a later stance: it is that stance's basis, or is held against it."""
-    if not isinstance(card, Stance):
-        return card
-    earlier = [result for result in cards if isinstance(result, Result) and result.step < card.step]
-    despite = (*card.despite, *(result.id for result in earlier if card.id in result.contradicts))
-    cited = (*card.basis, *(result.id for result in earlier if card.id in result.confirms))
+    if not isinstance(annotation, Stance):
+        return annotation
+    earlier = [
+        result for result in annotations if isinstance(result, Result) and result.step < annotation.step
+    ]
+    despite = (*annotation.despite, *(result.id for result in earlier if annotation.id in result.contradicts))
+    cited = (*annotation.basis, *(result.id for result in earlier if annotation.id in result.confirms))
     basis = tuple(name for name in cited if name not in despite)
-    return card.model_copy(update={"basis": basis, "despite": despite})
+    return annotation.model_copy(update={"basis": basis, "despite": despite})
 
 
-class Deck:
-    """Cards in the order of their steps. Each link points back to a card that is in the deck."""
+class Annotations:
+    """Annotations in the order of their steps. Each link points back to one that was accepted."""
 
     def __init__(self, transcript: Transcript) -> None:
         self.transcript = transcript
-        self.cards: dict[str, Card] = {}
+        self.by_id: dict[str, Annotation] = {}
         self.dropped = 0
 
     def all(self, shape: type[Shape]) -> list[Shape]:
-        return [card for card in self.cards.values() if isinstance(card, shape)]
+        return [annotation for annotation in self.by_id.values() if isinstance(annotation, shape)]
 
     def named(self, ids: Sequence[str], shape: type[Shape]) -> list[Shape]:
-        return [card for name in ids if isinstance(card := self.cards[name], shape)]
+        return [annotation for name in ids if isinstance(annotation := self.by_id[name], shape)]
 
     @property
     def launches(self) -> list[Act]:
@@ -149,38 +151,42 @@ class Deck:
         return [result for result in self.all(Result) if result.step_kind == "saw"]
 
     def add(self, written: Mapping[str, Any], window: Sequence[Step]) -> None:
-        names = {name: name for name in self.cards}
-        fresh = sorted(self._accepted(written, window), key=lambda card: card.step)
-        for card in (_turned_back(card, fresh) for card in fresh):
-            name = f"c{len(self.cards) + 1}"
-            # Cards that are yet to come have no name, so links to them fall away.
+        names = {name: name for name in self.by_id}
+        fresh = sorted(self._accepted(written, window), key=lambda annotation: annotation.step)
+        for annotation in (_turned_back(annotation, fresh) for annotation in fresh):
+            name = f"c{len(self.by_id) + 1}"
+            # Annotations that are yet to come have no name, so links to them fall away.
             links = {
-                key: tuple(names[to] for to in dict.fromkeys(getattr(card, key)) if to in names)
-                for key in card.links
+                key: tuple(names[to] for to in dict.fromkeys(getattr(annotation, key)) if to in names)
+                for key in annotation.links
             }
-            self.cards[name] = card.model_copy(update={"id": name, **links})
-            if not (isinstance(card, Result) and card.step_kind == "told"):
-                names[card.id] = name
+            self.by_id[name] = annotation.model_copy(update={"id": name, **links})
+            if not (isinstance(annotation, Result) and annotation.step_kind == "told"):
+                names[annotation.id] = name
 
-    def _accepted(self, written: Mapping[str, Any], window: Sequence[Step]) -> Iterator[Card]:
+    def _accepted(self, written: Mapping[str, Any], window: Sequence[Step]) -> Iterator[Annotation]:
         for key, shape in SHAPES.items():
             for fields in _listed(written.get(key) or []):
                 try:
-                    card = self._placed(shape.model_validate(fields), window)
+                    annotation = self._placed(shape.model_validate(fields), window)
                 except ValidationError:
-                    card = None
-                if card:
-                    yield card
+                    annotation = None
+                if annotation:
+                    yield annotation
                 else:
                     self.dropped += 1
 
-    def _placed(self, card: Card, window: Sequence[Step]) -> Card | None:
+    def _placed(self, annotation: Annotation, window: Sequence[Step]) -> Annotation | None:
         """At the step that holds its quote; a reader may miscount by one or two."""
-        near = (step for step in window if step.kind in card.written_on and abs(step.number - card.step) <= 2)
-        for step in sorted(near, key=lambda step: abs(step.number - card.step)):
-            if quoted(card.quote, step.text):
-                card = card.model_copy(update={"step": step.number, "step_kind": step.kind})
-                return self._as_printed(card, step) if isinstance(card, Result) else card
+        near = (
+            step
+            for step in window
+            if step.kind in annotation.written_on and abs(step.number - annotation.step) <= 2
+        )
+        for step in sorted(near, key=lambda step: abs(step.number - annotation.step)):
+            if quoted(annotation.quote, step.text):
+                annotation = annotation.model_copy(update={"step": step.number, "step_kind": step.kind})
+                return self._as_printed(annotation, step) if isinstance(annotation, Result) else annotation
         return None
 
     def _as_printed(self, result: Result, step: Step) -> Result | None:

@@ -47,7 +47,7 @@ class _Bound(NodeTransformer):
     visit_Dict = visit_Tuple = visit_List
 
 
-class Leaf:
+class TemplateString:
     """A string that is one whole `{{ x }}` keeps the type of x."""
 
     def __init__(self, source: str) -> None:
