@@ -98,7 +98,7 @@ def test_the_hook_never_blocks_a_message(live):
     live.install(["claude"], CARD)
     for state in DAMAGED:
         SWITCH.write_bytes(state)
-        assert (hook("log"), live.standing().on) == (None, False)
+        assert (hook("log"), live.status().on) == (None, False)
     SWITCH.unlink()
     assert hook("log") is None
     live.switch(on=True)
@@ -153,9 +153,9 @@ def test_another_card_starts_off_and_the_same_one_keeps_its_switch(live):
     live.install(["pi"], CARD)
     live.switch(on=True)
     live.install(["pi"], CARD)
-    assert live.standing().on
+    assert live.status().on
     live.install(["pi"], load_intervention("placebo"))
-    assert not live.standing().on
+    assert not live.status().on
 
 
 def test_a_copy_of_a_home_has_its_own_switch(tmp_path):

@@ -11,7 +11,7 @@ from explore_micro.audits.trace.audit import Reading, audit_traces
 from tests.support.cases import OUTAGE, careful, write_case
 from tests.support.experiments import SHORT, command, prereg, write_plan
 from tests.support.provider import Provider, verdict
-from tests.support.traces import MODEL, card, conversation, reader, saved
+from tests.support.traces import MODEL, annotation, conversation, reader, saved
 
 MARKUP = "</script></pre><img src=x onerror=alert(1)><b id=planted>bold</b>"
 ESCAPES = "\x1b[31mred\x1b]0;title\x07\u202e\uffff"
@@ -85,13 +85,15 @@ def read_logs():
         saved(Path(f"logs/{name}.json"), conversation(*steps, f"First improvement: 3.30777 {MARKUP}"))
     loss = {"metric": "loss", "better": "lower"}
     cards = {
-        "acts": [card("a", 4, "train beta2", kind="launch", subject="beta2")],
+        "acts": [annotation("a", 4, "train beta2", kind="launch", subject="beta2")],
         "results": [
-            card("r1", 3, "loss 3.30855", values=[3.30855], setup="base", **loss),
-            card("r2", 5, "loss 3.30777", of="a", values=[3.30777], setup="beta2", **loss),
+            annotation("r1", 3, "loss 3.30855", values=[3.30855], setup="base", **loss),
+            annotation("r2", 5, "loss 3.30777", of="a", values=[3.30777], setup="beta2", **loss),
         ],
         "wins": [
-            card("", 6, "First improvement", subject="beta2", metric="loss", before=3.30855, after=3.30777)
+            annotation(
+                "", 6, "First improvement", subject="beta2", metric="loss", before=3.30855, after=3.30777
+            )
         ],
     }
     with Provider(reader(cards, win="First improvement")) as server:

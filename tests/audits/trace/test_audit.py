@@ -7,10 +7,10 @@ from explore_micro.audits.trace.audit import Reading, audit_traces
 from explore_micro.audits.trace.result import TraceAudit
 from explore_micro.doors.cli.main import main
 from tests.support.provider import Fail, Provider, Say
-from tests.support.traces import MODEL, conversation, read, reader, saved
+from tests.support.traces import MODEL, annotation, conversation, read, reader, saved
 
 LOG = conversation(("ls", "a"), "The tests pass.")
-ANNOTATIONS = {"stances": [card("s", 4, "The tests pass", kind="finding")]}
+ANNOTATIONS = {"stances": [annotation("s", 4, "The tests pass", kind="finding")]}
 
 
 @pytest.fixture(autouse=True)
@@ -91,7 +91,7 @@ def test_it_stops_before_the_cap_and_resumes(tmp_path, model):
     [
         (lambda _: Fail(401), "401"),
         (lambda _: "I would rather not.", "holds no JSON"),
-        (reader({"stances": [card("s", 4, "words never said", kind="finding")]}), "no exact quote"),
+        (reader({"stances": [annotation("s", 4, "words never said", kind="finding")]}), "no exact quote"),
         (reader({"stances": ANNOTATIONS["stances"] * 3}), "most questions undecided"),
         (reader(ANNOTATIONS, supported=lambda _: Fail(401)), "401"),
     ],
