@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from explore_micro.io.text import counted, one_line
 from explore_micro.records.episode import Score, Usage
+from explore_micro.runs.comparison import Comparison
 from explore_micro.runs.manifest import Manifest
-from explore_micro.runs.outcome import Comparison, Outcome
+from explore_micro.runs.outcome import Outcome
 from explore_micro.runs.summary import CaseTally, Summary, Tally
 
 _MOST_LISTED = 8

@@ -1,8 +1,7 @@
 """What a finished run comes to: its totals, its change since another run, and whether it passes."""
 
-from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -10,9 +9,9 @@ from typing import Any
 from explore_micro.io.text import counted
 from explore_micro.records.episode import Result, Usage
 from explore_micro.records.options import Options
+from explore_micro.runs.comparison import Comparison, compare
 from explore_micro.runs.store import RunStore
 from explore_micro.runs.summary import Summary
-from explore_micro.stats.intervals import PairedChange, paired_change
 
 
 def episode_document(result: Result) -> dict[str, Any]:
@@ -46,27 +45,6 @@ def misses_bar(result: Result, min_points: float | None) -> bool:
     """A point that awaits the judge is not held against the agent. A bar above an episode's is the run's."""
     score = result.score
     return min_points is not None and score.points + score.undecided < min_points <= score.possible
-
-
-@dataclass(frozen=True)
-class Comparison:
-    run: Path
-    pairs: int
-    change: PairedChange
-
-
-def compare(store: RunStore, earlier: RunStore) -> Comparison:
-    """Pairs each episode with the same variant and repeat, on the points that both have decided."""
-    arm = next(iter(earlier.manifest.sides))
-    differences = defaultdict(list)
-    for result in store.results():
-        before = earlier.get(result.key.model_copy(update={"arm": arm}))
-        if before is None or before.score.void or result.score.void:
-            continue
-        points = [(part.point, before.score.axes[name].point) for name, part in result.score.axes.items()]
-        change = sum(new - old for new, old in points if new is not None and old is not None)
-        differences[result.case].append(change / len(points))
-    return Comparison(earlier.folder, sum(map(len, differences.values())), paired_change(differences))
 
 
 class Outcome:

@@ -2,12 +2,16 @@
 
 import json
 from collections.abc import Callable
-from typing import Any, NoReturn, TypeVar
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 import click
 
 from explore_micro.io.text import printable
 from explore_micro.records.options import FLAGS, TIERS
+
+if TYPE_CHECKING:
+    from explore_micro.report.document import Document
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -52,3 +56,10 @@ def finish(as_json: bool, document: Any, text: str, *, failed: bool = False) -> 
     """Prints the result in the form asked for, and exits with 1 if it `failed`."""
     click.echo(json.dumps(document, indent=2, default=str) if as_json else printable(text))
     raise SystemExit(int(failed))
+
+
+def show(document: "Document", as_json: bool, data: Any, out: Path | None = None) -> NoReturn:
+    """Prints the document, or `data` for `--json`, and writes the report that `out` names."""
+    from explore_micro.report.formats.terminal import terminal
+
+    finish(as_json, data, "" if as_json else terminal(document), failed=bool(document.failures))

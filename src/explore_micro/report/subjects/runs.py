@@ -14,7 +14,8 @@ from explore_micro.report.formats.junit import Check, Suite
 from explore_micro.report.subjects.arms import Arm, arms_of
 from explore_micro.report.terminal import axis_lines, cost_text, score_text, summary_text, tally_text
 from explore_micro.report.wording import capitalised, share_text, signed, span
-from explore_micro.runs.outcome import Comparison, Outcome, compare, misses_bar
+from explore_micro.runs.comparison import Comparison, compare
+from explore_micro.runs.outcome import Outcome, misses_bar
 from explore_micro.runs.store import RunStore
 from explore_micro.stats.pairs import points_of_24
 

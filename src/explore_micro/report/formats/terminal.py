@@ -1,0 +1,56 @@
+"""A document as plain text."""
+
+from collections.abc import Iterator, Sequence
+
+from tabulate import tabulate
+
+from explore_micro.io.text import one_line, printable
+from explore_micro.report.document import Cell, Code, Document, Facts, Listing, Section, Sentences, Table
+
+MOST_ENTRIES = 12
+
+
+def terminal(document: Document) -> str:
+    opening = [
+        document.answer,
+        *document.lead,
+        *(f"FAILED: {failure}" for failure in document.failures),
+        *(f"Note: {notice}" for notice in document.notices),
+    ]
+    blocks = ["\n".join(opening)]
+    blocks += [
+        "\n".join(filter(None, [step.advice, step.command and f"  {step.command}"]))
+        for step in document.next_steps
+    ]
+    blocks += ["\n".join(filter(None, _lines(each))) for each in document.sections if not each.page_only]
+    return printable("\n\n".join(filter(None, blocks)))
+
+
+def _lines(section: Section) -> Iterator[str]:
+    yield from (section.title, section.note)
+    match section:
+        case Table():
+            yield _table([[_text(cell) for cell in row] for row in section.rows], section.headings)
+        case Facts():
+            yield _table([[f"{name}:", value] for name, value in section.pairs if value])
+        case Sentences():
+            yield from section.lines
+        case Code():
+            yield section.text
+        case Listing():
+            for entry in section.entries[:MOST_ENTRIES]:
+                yield "  " + one_line(": ".join(filter(None, [entry.value, entry.label])), 200)
+                yield entry.note and f"    {one_line(entry.note, 300)}"
+                yield from (f"    {one_line(f'{one.source}: {one.text}', 200)}" for one in entry.quotes[:2])
+            if (more := len(section.entries) - MOST_ENTRIES) > 0:
+                yield f"  and {more:,} more, which the HTML report and --json list"
+
+
+def _text(cell: str | Cell) -> str:
+    return cell if isinstance(cell, str) else cell.text + (f" ({cell.note})" if cell.note else "")
+
+
+def _table(rows: Sequence[Sequence[str]], headings: Sequence[str] = ()) -> str:
+    shown = [[printable(text) for text in row] for row in rows]
+    table = tabulate(shown, list(map(printable, headings)), "plain", disable_numparse=True) if rows else ""
+    return "\n".join(line.rstrip() for line in table.splitlines())
