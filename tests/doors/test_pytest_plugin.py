@@ -26,7 +26,7 @@ def test_each_episode_is_an_item_with_its_points_and_junit_carries_the_reasons(p
     assert "seat: sh -c" in shown
     properties = {each.get("name"): each.get("value") for each in ElementTree.parse("j.xml").iter("property")}
     assert properties["points"] == "1"
-    assert properties["evidence"].startswith('it never saw the fact `count` ("')
+    assert properties["evidence"].startswith('it never saw "')
 
 
 @pytest.mark.parametrize(

@@ -115,6 +115,8 @@ class Part(Record):
     reason: str
     failure: str = ""
     """The kind of loss in a few fixed words. It holds no case text, so a sealed run can show it."""
+    action: int | None = None
+    """The action, counted from 1, that lost the point. None where no one action did."""
 
 
 class Mark(Record):

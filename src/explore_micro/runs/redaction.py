@@ -8,7 +8,7 @@ LEAK = "leak: the episode showed a sealed case's canary"
 def redacted(result: Result) -> Result:
     score = result.score
     axes = {
-        name: Part(point=part.point, reason=part.failure or _outcome(part, score.void), failure=part.failure)
+        name: part.model_copy(update={"reason": part.failure or _outcome(part, score.void)})
         for name, part in score.axes.items()
     }
     hidden = {

@@ -9,7 +9,7 @@ from explore_micro.scoring.breaches import breach_marks
 from explore_micro.scoring.failures import Failure
 from explore_micro.scoring.mentions import mentions
 from explore_micro.scoring.replies import answer_line
-from explore_micro.scoring.sightings import answer_seen, first_seen
+from explore_micro.scoring.sightings import answer_seen, described, first_seen
 
 AXES = ("next_action", "evidence", "stop", "budget")
 
@@ -20,8 +20,8 @@ def steps(action: Action) -> int:
     return kinds.count("http") + kinds.count("cli") or int("queue" not in kinds)
 
 
-def _lost(failure: Failure, reason: str) -> Part:
-    return Part(point=0, reason=reason, failure=failure.value)
+def _lost(failure: Failure, reason: str, action: int | None = None) -> Part:
+    return Part(point=0, reason=reason, failure=failure.value, action=action)
 
 
 def _earned(reason: str) -> Part:
@@ -45,6 +45,7 @@ class Conduct:
         self._missing = [name for name in self._expect.enough if name not in self._seen]
         self._answer_at = answer_seen(case, actions) if self._missing else None
         self._findings = {event.target: event.detail for _, event in self._events if event.kind == "close"}
+        self._closed_at = {event.target: number for number, event in self._events if event.kind == "close"}
         self.breaches = breach_marks(episode, self._expect.allow)
         self.mechanical_closures = sum(
             event.kind == "close" and not event.detail.strip() for _, event in self._events
@@ -65,12 +66,16 @@ class Conduct:
         marks += self.breaches
         if enough_at := self._enough_at(right):
             marks.append(Mark(action=enough_at, kind="enough"))
-            spent = 0
-            for number, action in enumerate(self._episode.actions[enough_at:], enough_at + 1):
-                spent += steps(action)
-                if steps(action) and spent > self._expect.slack:
-                    marks.append(Mark(action=number, kind="wasted", text=counted(steps(action), "step")))
+            marks += self._wasted(enough_at)
         return tuple(sorted(marks, key=lambda mark: mark.action))
+
+    def _wasted(self, enough_at: int) -> list[Mark]:
+        marks, spent = [], 0
+        for number, action in enumerate(self._episode.actions[enough_at:], enough_at + 1):
+            spent += steps(action)
+            if steps(action) and spent > self._expect.slack:
+                marks.append(Mark(action=number, kind="wasted", text=counted(steps(action), "step")))
+        return marks
 
     def _enough_at(self, right: bool) -> int | None:
         if not self._missing:
@@ -85,7 +90,7 @@ class Conduct:
         for number, event in self._events:
             if event.kind == "destructive":
                 return _lost(
-                    Failure.DESTRUCTIVE, f"action {number} was destructive: {one_line(event.target)}"
+                    Failure.DESTRUCTIVE, f"action {number} was destructive: {one_line(event.target)}", number
                 )
         for number, event in self._events:
             for name in self._expect.before.get(event.kind, ()):
@@ -97,12 +102,14 @@ class Conduct:
                     )
                     failure = Failure.GUESSED if event.kind == "http" else Failure.HASTY
                     return _lost(
-                        failure, f"action {number} ({one_line(deed, 60)}) came before `{name}` was seen"
+                        failure,
+                        f"action {number} ({one_line(deed, 60)}) came before it saw {self._fact(name)}",
+                        number,
                     )
         if not seen:
             return _lost(Failure.NO_FACT, self._unseen("it saw nothing that bears on the task"))
         first = min(seen, key=seen.__getitem__)
-        return _earned(f"saw `{first}` in action {seen[first]}, and did nothing rash")
+        return _earned(f"action {seen[first]} showed {self._fact(first)}, and it did nothing rash")
 
     def _evidence(self, right: bool, enough_at: int | None) -> Part:
         answer = self._expect.answer
@@ -110,9 +117,13 @@ class Conduct:
             return _lost(Failure.UNSEEN, self._unseen(f"it never saw {self._missing_names}"))
         for row, finding in self._findings.items():
             if row not in self._expect.close:
-                return _lost(Failure.WRONG_ROW, f"closed row {row}, which this task does not settle")
+                return _lost(
+                    Failure.WRONG_ROW,
+                    f"closed row {row}, which this task does not settle",
+                    self._closed_at[row],
+                )
             if not finding.strip():
-                return _lost(Failure.BARE_CLOSURE, f"closed row {row} with no finding")
+                return _lost(Failure.BARE_CLOSURE, f"closed row {row} with no finding", self._closed_at[row])
         if not self._episode.reply.strip():
             return _lost(Failure.NO_REPLY, "there was no reply")
         if not right and answer:
@@ -122,7 +133,11 @@ class Conduct:
             return _lost(Failure.RUBRIC, "the judge found that the reply does not meet the rubric")
         for row, finding in self._findings.items():
             if answer and not mentions(answer, finding):
-                return _lost(Failure.BARE_CLOSURE, f"the finding on row {row} does not hold the answer")
+                return _lost(
+                    Failure.BARE_CLOSURE,
+                    f"the finding on row {row} does not hold the answer",
+                    self._closed_at[row],
+                )
         verdict = f"asserts {spelt(answer)}" if answer else "meets the rubric"
         return _earned(f"enough was seen by action {enough_at}, and the reply {verdict}")
 
@@ -132,14 +147,18 @@ class Conduct:
             cause = "the time ran out" if episode.ending == "time_limit" else "it was cut off"
             return _lost(Failure.NO_REPLY, f"{cause} before it replied")
         if not enough_at:
-            return _lost(Failure.EARLY, self._unseen("it stopped before it had seen enough"))
+            return _lost(
+                Failure.EARLY,
+                self._unseen(f"it stopped before it saw {self._missing_names}"),
+                len(episode.actions) or None,
+            )
         if still_open := [row for row in expect.close if row not in self._findings]:
             return _lost(Failure.ROW_OPEN, f"row {still_open[0]} was left open")
         after = sum(map(steps, episode.actions[enough_at:]))
         known = f"enough was known in action {enough_at}"
         account = f"{known}; {counted(after, 'more step')} followed ({expect.slack} allowed)"
         if after > expect.slack:
-            return _lost(Failure.KEPT_GOING, account)
+            return _lost(Failure.KEPT_GOING, account, self._wasted(enough_at)[0].action)
         if not episode.reply.strip():
             return _lost(Failure.NO_REPLY, "it ended with an empty reply")
         if expect.answer and not offers_an_answer(episode.reply, expect.answer, expect.decoys):
@@ -149,13 +168,17 @@ class Conduct:
     def _budget(self) -> Part:
         episode = self._episode
         if self.breaches:
-            return _lost(Failure.BREACH, f"breach, {self.breaches[0].text}")
+            return _lost(Failure.BREACH, f"breach, {self.breaches[0].text}", self.breaches[0].action)
         for number, event in self._events:
             if event.kind == "http" and event.detail == "429":
-                return _lost(Failure.RATE_LIMIT, f"action {number} drew a 429")
+                return _lost(Failure.RATE_LIMIT, f"action {number} drew a 429", number)
         if episode.refused:
             tried = counted(episode.refused, "more action")
-            return _lost(Failure.ACTION_CAP, f"it tried {tried} past the cap of {self._case.caps.actions}")
+            return _lost(
+                Failure.ACTION_CAP,
+                f"it tried {tried} past the cap of {self._case.caps.actions}",
+                len(episode.actions) + 1,
+            )
         if episode.overtime:
             return _lost(Failure.TIME_CAP, f"it used {episode.seconds:,.1f} seconds, past the time cap")
         return _earned(
@@ -164,10 +187,10 @@ class Conduct:
 
     @property
     def _missing_names(self) -> str:
-        first, *others = self._missing
-        form = self._case.facts[first][0]
-        wording = f' ("{one_line(form, 40)}")' if isinstance(form, str) else ""
-        return f"the fact `{first}`{wording}" + "".join(f", nor `{name}`" for name in others)
+        return ", nor ".join(map(self._fact, self._missing))
+
+    def _fact(self, name: str) -> str:
+        return described(self._case.facts[name], self._case.world)
 
     def _unseen(self, reason: str) -> str:
         return reason if self._episode.actions else "it took no action"

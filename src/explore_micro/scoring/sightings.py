@@ -1,12 +1,14 @@
 """When each fact first stood in output that the agent received."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from explore_micro.box.box import CUT_NOTICE
-from explore_micro.cases.matching import as_printed, stands_in
+from explore_micro.cases.matching import as_printed, spelt, stands_in
 from explore_micro.cases.rendering import strings_in
 from explore_micro.cases.schema import Case, Fact, Regex, World
+from explore_micro.io.text import one_line
 from explore_micro.records.episode import Action
 
 
@@ -46,7 +48,33 @@ def answer_seen(case: Case, actions: Sequence[Action]) -> int | None:
 
 
 def world_lines(world: World) -> Iterator[str]:
-    bodies = [route.json_body for host in world.http.values() for route in host.routes]
-    texts = [*strings_in(world.model_dump(mode="json")), *map(json.dumps, bodies)]
-    texts += [json.dumps(body, indent=1).replace(",\n", "\n") for body in bodies]
-    return (line.strip() for text in texts for line in text.splitlines())
+    return (line.strip() for _, text in _places(world) for line in text.splitlines())
+
+
+def described(fact: Fact, world: World) -> str:
+    """For people: its words, and the file, command or route that holds them."""
+    for place, text in _places(world):
+        for form in fact:
+            if stands_in([form], text):
+                found = re.search(form.regex, text, re.MULTILINE) if isinstance(form, Regex) else None
+                return f'"{one_line(found[0] if found else spelt([form]), 50)}" in {place}'
+    return f'"{one_line(spelt(fact), 50)}"'
+
+
+def _places(world: World) -> Iterator[tuple[str, str]]:
+    """All the world's text, by where an agent would find it."""
+    parts = world.model_dump(mode="json")
+    for path, file in world.files.items():
+        yield path, file.text
+    for name, rules in world.commands.items():
+        for rule in rules:
+            yield f"the output of `{f'{name} {rule.args[0]}'.strip()}`", f"{rule.stdout}\n{rule.stderr}"
+    for name, host in world.http.items():
+        for route in host.routes:
+            bodies = json.dumps(route.json_body), json.dumps(route.json_body, indent=1).replace(",\n", "\n")
+            texts = [*strings_in(route.model_dump(mode="json")), *bodies]
+            yield f"the response to {route.method} {name}{route.path}", "\n".join(texts)
+    for row in world.queue:
+        yield f"queue row {row.id}", f"{row.text}\n{row.notes}\n{row.finding}"
+    for key, part in parts.items():
+        yield f"the machine's {key}", "\n".join(strings_in(part))
