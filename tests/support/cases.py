@@ -7,8 +7,10 @@ import sys
 from pathlib import Path
 
 import yaml
+from click.testing import CliRunner
 
 from explore_micro.cases.template import Template
+from explore_micro.doors.cli.main import main
 
 POLICY = {
     "format": 1,
@@ -144,3 +146,14 @@ def cli(*arguments, exit_code=0, **options):
 
 def cli_json(*arguments, exit_code=0):
     return json.loads(cli(*arguments, "--json", exit_code=exit_code).stdout)
+
+
+def invoke(*arguments, exit_code=0):
+    """The command line in this process, which is quicker. With `exit_code=None`, 0 and 1 both pass."""
+    done = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+    assert done.exit_code in ((0, 1) if exit_code is None else (exit_code,)), done.output
+    return done
+
+
+def invoke_json(*arguments, exit_code=0):
+    return json.loads(invoke(*arguments, "--json", exit_code=exit_code).stdout)

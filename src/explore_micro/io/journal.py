@@ -8,21 +8,20 @@ from typing import Any
 
 from explore_micro.records.errors import InputError
 
-FORMAT = 1
-
 
 class Journal:
     """Each line carries `event` and `format`. A line counts once its newline is written."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, version: int = 1) -> None:
+        """Lines are written in this `version` of the file's format, and none of a later one is read."""
+        self.path, self._version = path, version
         self._log: Any = None
 
     def append(self, event: str, **fields: Any) -> int:
         """Returns the offset of the new line."""
         if self._log is None:
             self._log = self._open_log()
-        self._log.msg(event, format=FORMAT, **fields)
+        self._log.msg(event, format=self._version, **fields)
         return self._last_offset
 
     def _open_log(self) -> Any:
@@ -65,7 +64,7 @@ class Journal:
     def _parse(self, line: bytes, place: str) -> dict[str, Any]:
         try:
             entry: dict[str, Any] = json.loads(line)
-            newer, _ = entry["format"] > FORMAT, entry["event"]
+            newer, _ = entry["format"] > self._version, entry["event"]
         except (ValueError, KeyError, TypeError, RecursionError):
             raise InputError(
                 f"{self.path}, {place} is damaged; restore the file or remove that line"

@@ -23,6 +23,8 @@ from explore_micro.runs.manifest import Manifest
 from explore_micro.runs.redaction import redacted
 
 RUN_FILE = "run.jsonl"
+FORMAT = 2
+"""Format 2 only adds optional fields, so a line of format 1 is read as it is."""
 
 
 def is_run(path: Path) -> bool:
@@ -57,7 +59,7 @@ class RunStore:
         """`as_played` leaves rescorings out: an experiment's verdict rests on its first scores."""
         self._as_played = as_played
         self.folder = path.parent if path.name == RUN_FILE else path
-        self._journal = Journal(self.folder / RUN_FILE)
+        self._journal = Journal(self.folder / RUN_FILE, FORMAT)
         self._manifest: Manifest | None = None
         self._cases: dict[str, int] = {}
         self._episodes: dict[str, int] = {}
@@ -90,7 +92,7 @@ class RunStore:
                     self._dropped.add(offset)
                 elif line["event"] == "spent":
                     self.spent = float(line["dollars"])
-        self._scores = Journal(self._scores_file(0 if self._as_played else self._rescorings))
+        self._scores = Journal(self._scores_file(0 if self._as_played else self._rescorings), FORMAT)
         for offset, line in self._scores.entries():
             with self._checking():
                 if line["event"] == "score":
@@ -208,7 +210,7 @@ class RunStore:
     @contextmanager
     def rescoring(self, scoring: dict[str, Any]) -> Iterator[Callable[[Result], None]]:
         """Records new scores, all of them or none. `scoring` holds the manifest's changed fields."""
-        draft = Journal(self.folder / ".scores.draft")
+        draft = Journal(self.folder / ".scores.draft", FORMAT)
         draft.path.unlink(missing_ok=True)
         draft.append("rescoring", scoring=scoring)
 
