@@ -2,7 +2,7 @@
 format: 1
 id: reefer-power-gap
 family: E3
-tier: hard
+tier: core
 title: The task names an API's root, whose links lead nowhere; the route and the limit are local
 # Cue: `ls` shows a README of three lines, which says what to read before calling this API.
 

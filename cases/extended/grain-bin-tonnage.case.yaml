@@ -2,7 +2,7 @@
 format: 1
 id: grain-bin-tonnage
 family: E3
-tier: core
+tier: extended
 title: A grain store's metered gauge API, whose route and limit stand only in a local README
 
 params:
