@@ -4,8 +4,7 @@ import asyncio
 import os
 import re
 import tempfile
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from explore_micro.authoring.assignments import Assignment, repair_prompt
@@ -53,14 +52,11 @@ class Author:
         self._authored = Authored(out)
         self._sealed: list[SealedCase] = []
         self._cores = asyncio.Semaphore(os.cpu_count() or 1)
-        self._turnover = asyncio.Condition()
-        self._under_way = 0
 
     async def write(self, assignments: Sequence[Assignment]) -> Authored:
         self._tell(f"Asking {self._model.name} for {counted(len(assignments), 'case')}.")
         if not self._model.priced:
-            most = counted(len(assignments) * (1 + self._repairs), "request")
-            self._tell(f"Its price is unknown, so --max-dollars cannot stop it; it gets {most} at most.")
+            self._tell("Its price is unknown, so --max-dollars counts it at a dear model's.")
         for file in self._known.unread:
             self._tell(f"{file} is damaged or has another key, so copies of it are not looked for.")
         try:
@@ -73,31 +69,24 @@ class Author:
         report = CaseReport(assignment.label, assignment.family, twin=bool(assignment.twin_of))
         self._authored.cases.append(report)
         try:
-            async with self._room_under_the_cap():
+            async with self._wallet.room_for(self._cost_of_a_case):
                 await self._draft_and_repair(assignment, report)
         except BudgetSpent:
             report.stopped = f"the cap of ${self._wallet.max_dollars:g} is reached; raise --max-dollars"
         except ProviderFault as fault:
             report.stopped = self._without_quotation(fault)
 
-    @asynccontextmanager
-    async def _room_under_the_cap(self) -> AsyncIterator[None]:
-        """A draft is paid for when it arrives, so only as many cases start as the cap has room for."""
-        each = (self._model.price(_LONG_DRAFT) if isinstance(self._model, ServedModel) else None) or 0.0
-        async with self._turnover:
-            await self._turnover.wait_for(
-                lambda: (
-                    not self._under_way
-                    or self._wallet.spent + each * (self._under_way + 1) <= self._wallet.max_dollars
-                )
-            )
-            self._under_way += 1
-        try:
-            yield
-        finally:
-            async with self._turnover:
-                self._under_way -= 1
-                self._turnover.notify_all()
+    def _cost_of_a_case(self) -> float | None:
+        """A draft is paid for when it arrives. Where a long one would pass the cap, cases go one by one."""
+        listed = (
+            self._model.price(_LONG_DRAFT)
+            if isinstance(self._model, ServedModel)
+            else 0.0
+            if self._model.priced
+            else None
+        )
+        long_draft = self._wallet.cost(_LONG_DRAFT.model_copy(update={"dollars": listed}))
+        return long_draft if self._wallet.spent + long_draft <= self._wallet.max_dollars else None
 
     async def _draft_and_repair(self, assignment: Assignment, report: CaseReport) -> None:
         messages = [Message("user", assignment.prompt)]

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from explore_micro.io.secrets import masked
 from explore_micro.io.text import one_line, storable
+from explore_micro.models.spending import Wallet, estimated_usage
 from explore_micro.records.episode import Usage
 from explore_micro.records.errors import InputError, ProviderFault
 from explore_micro.records.messages import Completion, Message, Tool
@@ -26,7 +27,8 @@ AT_ONCE = 4
 class CommandModel:
     priced = False
 
-    def __init__(self, line: str) -> None:
+    def __init__(self, line: str, wallet: Wallet) -> None:
+        self._wallet = wallet
         self._secrets = [
             value
             for variable, value in os.environ.items()
@@ -50,9 +52,11 @@ class CommandModel:
         if tools:
             raise ProviderFault(f"{self.name} cannot call tools; give it as --seat", lasting=True)
         async with self._slots:
+            self._wallet.check()
             started = time.monotonic()
-            reply = await self._run(_prompt(messages))
-            return Completion(Message("assistant", reply), Usage(dollars=None), time.monotonic() - started)
+            reply = Message("assistant", await self._run(_prompt(messages)))
+            self._wallet.pay(estimated_usage(messages, reply))
+            return Completion(reply, Usage(dollars=None), time.monotonic() - started)
 
     async def close(self) -> None:
         """Each process ends with its request."""

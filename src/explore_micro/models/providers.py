@@ -34,4 +34,4 @@ def open_model(name: str, base_url: str | None, wallet: Wallet) -> Model:
         raise InputError(
             f"{provider}/... takes no base URL; leave it out, or write openai/NAME for that server"
         )
-    return LocalModel(model, wallet) if provider == "local" else CommandModel(model)
+    return LocalModel(model, wallet) if provider == "local" else CommandModel(model, wallet)

@@ -9,7 +9,7 @@ from explore_micro.models.dialect import Dialect
 from explore_micro.models.endpoints import Endpoint
 from explore_micro.models.prices import Price
 from explore_micro.models.retries import Gate, Patience, Retrier, Setback
-from explore_micro.models.spending import Wallet
+from explore_micro.models.spending import Wallet, estimated_usage
 from explore_micro.models.transport import Transport
 from explore_micro.records.episode import Usage
 from explore_micro.records.errors import ProviderFault
@@ -60,11 +60,12 @@ class ServedModel:
         seconds = time.monotonic() - started
         try:
             answer = self._dialect.answer(json.loads(body), request)
-            dollars = self.price(answer.tokens) if answer.tokens else 0.0 if self._free else None
+            tokens = answer.tokens or estimated_usage(messages, answer.message)
+            cost = self.price(tokens)
         except (LookupError, TypeError, AttributeError, ValueError, RecursionError):
             raise Setback(self._transport.describe("sent something other than an answer", body)) from None
-        self._wallet.add(dollars)
-        self._dearest = max(self._dearest, dollars or 0.0)
+        self._dearest = max(self._dearest, self._wallet.pay(tokens.model_copy(update={"dollars": cost})))
+        dollars = cost if answer.tokens or self._free else None
         if answer.withheld:
             raise ProviderFault(self._transport.describe("withheld the model's answer", answer.withheld))
         usage = (answer.tokens or Usage()).model_copy(update={"dollars": dollars})

@@ -92,6 +92,8 @@ class Episode(Record):
     ending: Ending = "replied"
     fault: str = ""
     lasting_fault: bool = False
+    crashed: bool = False
+    """The seat failed after it had acted, and did not blame its provider."""
     seconds: float = 0.0
     overtime: bool = False
     """It passed the time cap, by the wall clock or by sleeping."""
@@ -185,6 +187,10 @@ class Result(Record):
     @property
     def breaches(self) -> tuple[str, ...]:
         return self.voided_breaches + self.score.breaches
+
+    @property
+    def crashes(self) -> list[Episode]:
+        return [attempt for attempt in (*self.voided, self.episode) if attempt.crashed]
 
     @property
     def arm_usage(self) -> Usage:

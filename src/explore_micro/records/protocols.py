@@ -1,16 +1,16 @@
 """The protocols that join the parts.
 
 A Source draws a Task from a seed. An Arm opens a Conversation, the Task plays it into an Episode and
-scores that, and a Store keeps the Result. Bare arms, judges, authors and log readers speak to a Model.
+scores that, and a run keeps the Result. Bare arms, judges, authors and log readers speak to a Model.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 from explore_micro.records.base import Record
-from explore_micro.records.episode import Action, Episode, Key, Result, Score, Usage, Vote
+from explore_micro.records.episode import Action, Episode, Score, Usage, Vote
 from explore_micro.records.messages import Completion, Message, Tool
 from explore_micro.records.stopwatch import Stopwatch
 
@@ -140,6 +140,14 @@ class SourceInfo(Record):
     twin_of: str | None = None
     needs_judge: bool = False
     hash: str
+    """Changes whenever a seed would give another task."""
+    kind: str = "case"
+    """The name under which its kind of task is registered."""
+    judged: bool = True
+    """Whether scoring may ask the judge."""
+    uses_box: bool = True
+    features: tuple[str, ...] = ()
+    """Those of an intervention that change anything in it."""
 
 
 class Source(Protocol):
@@ -148,15 +156,6 @@ class Source(Protocol):
     """Plain data from which the source can be built again; a run stores it."""
 
     def task(self, seed: int) -> Task: ...
-
-
-class Store(Protocol):
-    def put(self, result: Result) -> None:
-        """Idempotent: however often a key is put, it stands once."""
-
-    def get(self, key: Key) -> Result | None: ...
-
-    def results(self) -> Iterator[Result]: ...
 
 
 class Codec(Protocol):

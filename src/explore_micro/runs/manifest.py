@@ -29,6 +29,8 @@ class Manifest(Record):
     """The hash of the prompt and the tool text."""
     scorer: str
     key_id: str | None = None
+    arguments: tuple[str, ...] = ()
+    """The case paths that were named, and the options that name this agent and judge, without secrets."""
 
     def difference(self, stored: "Manifest") -> str:
         """What keeps this run from going on where the stored one stopped, or nothing."""

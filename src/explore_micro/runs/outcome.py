@@ -84,6 +84,11 @@ class Outcome:
         return compare(self.store, RunStore.existing(against)) if against else None
 
     @cached_property
+    def notices(self) -> list[str]:
+        """What a reader must be told before trusting the score, in whole sentences."""
+        return []
+
+    @cached_property
     def failures(self) -> list[str]:
         """Why the run does not pass; empty if it does."""
         summary = self.summary

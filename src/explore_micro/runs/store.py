@@ -53,7 +53,7 @@ def _slot(key: dict[str, Any]) -> str:
 
 
 class RunStore:
-    """Implements Store. Results of sealed cases come redacted unless they are asked for `opened`."""
+    """Results of sealed cases come redacted unless they are asked for `opened`."""
 
     def __init__(self, path: Path, key: Path | None = None, *, as_played: bool = False) -> None:
         """`as_played` leaves rescorings out: an experiment's verdict rests on its first scores."""

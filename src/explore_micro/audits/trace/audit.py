@@ -45,9 +45,8 @@ class Reading:
     """A folder, or None to keep no answers."""
 
     def __post_init__(self) -> None:
-        for option, value in (("--max-dollars", self.max_dollars), ("--noise", self.noise or 0)):
-            if not 0 <= value < math.inf:
-                raise InputError(f"{option} is {value}; give a number of 0 or more")
+        if not 0 <= (self.noise or 0) < math.inf:
+            raise InputError(f"--noise is {self.noise}; give a number of 0 or more")
         if not 1 <= self.jobs <= MAX_JOBS:
             raise InputError(f"--jobs is {self.jobs}; give 1 to {MAX_JOBS}")
 
@@ -56,7 +55,8 @@ def reading_from(options: Mapping[str, Any]) -> Reading | None:
     """A model named in pyproject.toml is there to play cases, and is never sent an operator's logs."""
     given = {name: value for name, value in options.items() if value is not None}
     if "model" in given:
-        return Reading(**{"max_dollars": resolve({}).max_dollars, **given})
+        given["max_dollars"] = resolve({"max_dollars": given.get("max_dollars")}).max_dollars
+        return Reading(**given)
     if given:
         raise InputError(f"--{next(iter(given)).replace('_', '-')} applies to a model's reading; add --model")
     return None
