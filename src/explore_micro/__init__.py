@@ -4,13 +4,39 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from explore_micro.box.box import Box
-    from explore_micro.cases.template import load_case
-    from explore_micro.doors.api import run, score
+    from explore_micro.box.box import Box as Box
+    from explore_micro.box.turns import Scripted as Scripted
+    from explore_micro.cases.template import load_case as load_case
+    from explore_micro.doors.api import run as run
+    from explore_micro.doors.api import score as score
+    from explore_micro.records.episode import Episode as Episode
+    from explore_micro.records.episode import Part as Part
+    from explore_micro.records.episode import Score as Score
+    from explore_micro.records.episode import Usage as Usage
+    from explore_micro.records.errors import InputError as InputError
+    from explore_micro.records.protocols import Conversation as Conversation
+    from explore_micro.records.protocols import Source as Source
+    from explore_micro.records.protocols import SourceInfo as SourceInfo
+    from explore_micro.records.protocols import Task as Task
 
-__all__ = ["Box", "load_case", "run", "score"]
+_HOMES = {
+    "Box": "box.box",
+    "Conversation": "records.protocols",
+    "Episode": "records.episode",
+    "InputError": "records.errors",
+    "Part": "records.episode",
+    "Score": "records.episode",
+    "Scripted": "box.turns",
+    "Source": "records.protocols",
+    "SourceInfo": "records.protocols",
+    "Task": "records.protocols",
+    "Usage": "records.episode",
+    "load_case": "cases.template",
+    "run": "doors.api",
+    "score": "doors.api",
+}
 
-_HOMES = {"Box": "box.box", "load_case": "cases.template", "run": "doors.api", "score": "doors.api"}
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:

@@ -142,7 +142,7 @@ class SourceInfo(Record):
     hash: str
     """Changes whenever a seed would give another task."""
     kind: str = "case"
-    """The name under which its kind of task is registered."""
+    """The entry point that built it. A run fills this in."""
     judged: bool = True
     """Whether scoring may ask the judge."""
     uses_box: bool = True
@@ -151,6 +151,8 @@ class SourceInfo(Record):
 
 
 class Source(Protocol):
+    """An entry point in `explore_micro.tasks` builds one from a case file's keys and the file's name."""
+
     info: SourceInfo
     document: Mapping[str, Any]
     """Plain data from which the source can be built again; a run stores it."""

@@ -4,31 +4,28 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
-from importlib import import_module
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from explore_micro import plugins
 from explore_micro.cases.sealing import SealKey, open_set, read_cover
 from explore_micro.io.data import shipped
 from explore_micro.io.files import parse_yaml, read_yaml
-from explore_micro.io.text import counted
+from explore_micro.io.text import counted, one_line
 from explore_micro.records.errors import InputError
 from explore_micro.records.options import TIERS, Options, is_case_file
 from explore_micro.records.protocols import Source, SourceInfo, Task
 
-_KINDS = {
-    "case": ("explore_micro.tasks.case", "CaseSource"),
-    "alien": ("explore_micro.tasks.alien.source", "from_document"),
-    "attempts": ("explore_micro.tasks.attempts.source", "from_document"),
-}
-
 
 def source_from(document: Mapping[str, Any], origin: object) -> Source:
-    kind = document.get("kind", "case")
-    if not isinstance(kind, str) or kind not in _KINDS:
-        raise InputError(f"{origin}: kind: leave it out for a case, or use alien or attempts")
-    module, builder = _KINDS[kind]
-    source: Source = getattr(import_module(module), builder)(document, origin)
+    kind, known = document.get("kind", "case"), plugins.names("tasks")
+    if kind not in known:
+        raise InputError(
+            f"{origin}: kind: {one_line(str(kind), 40)} is unknown; leave it out for a case, "
+            f"use one of {', '.join(known)}, or install the package that adds it"
+        )
+    source: Source = plugins.load("tasks", kind)(document, origin)
     return source
 
 
@@ -50,10 +47,10 @@ class Entry:
     def sealed(self) -> bool:
         return self.sealed_text is not None
 
-    @property
+    @cached_property
     def info(self) -> SourceInfo:
         """Safe to show: a sealed case's own id and title would tell what it is about."""
-        info = self.source.info
+        info = self.source.info.model_copy(update={"kind": self.source.document.get("kind", "case")})
         if not self.sealed:
             return info
         twin = info.twin_of and "sealed"
@@ -119,7 +116,7 @@ def select(paths: Sequence[str | Path], options: Options) -> list[Entry]:
     if not entries:
         where = ", ".join(map(str, paths)) or "cases/"
         raise InputError(f"{where} holds no *.case.yaml or *.sealed file; `explore-micro init` writes some")
-    tiers = _tiers(options)
+    tiers = _tiers(options, entries)
     asked = filtered(entries, options)
     chosen = [
         entry
@@ -162,10 +159,11 @@ def filtered(entries: Sequence[Entry], options: Options) -> list[Entry]:
     return kept
 
 
-def _tiers(options: Options) -> set[str]:
+def _tiers(options: Options, entries: Sequence[Entry]) -> set[str]:
     tiers = {tier.lower() for tier in options.tier} or {"core"}
-    if unknown := tiers - {*TIERS, "worlds", "all"}:
-        raise InputError(f"--tier {min(unknown)} is unknown; choose from {', '.join(TIERS)}, worlds or all")
+    known = list(dict.fromkeys([*TIERS, "worlds", *(entry.info.tier for entry in entries)]))
+    if unknown := tiers - {*known, "all"}:
+        raise InputError(f"--tier {min(unknown)} is unknown; choose from {', '.join(known)} or all")
     return tiers | set(TIERS) if "all" in tiers else tiers
 
 

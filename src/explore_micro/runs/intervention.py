@@ -115,11 +115,10 @@ class Intervention(Record):
     def check_reaches(self, cases: Sequence[SourceInfo]) -> None:
         """So would a feature that none of the cases has a use for."""
         for feature in self.features:
-            if feature == "evidence-receipt":
-                reached, needed = any(case.tier != "worlds" for case in cases), "a case of E1 to E6"
-            else:
-                reached, needed = any(case.family == "E7" for case in cases), "scored attempts (family E7)"
-            if not reached:
+            if not any(feature in case.features for case in cases):
+                needed = (
+                    "a case of E1 to E6" if feature == "evidence-receipt" else "scored attempts (family E7)"
+                )
                 raise InputError(f"{feature} changes nothing in these cases; select {needed}")
 
 

@@ -95,7 +95,8 @@ class Outcome:
         reasons = {
             counted(summary.breaches.total(), "breach", "breaches"): summary.breaches,
             counted(summary.void, "void episode"): summary.void,
-            "no episode used the box; `explore-micro check` tests the wiring": summary.box_unused,
+            "no episode used the box; `explore-micro check` tests the wiring": summary.box_unused
+            and any(case.uses_box for case in self.store.manifest.cases),
             f"{counted(self._below_bar, 'episode')} below --min-points": self._below_bar,
         }
         return [reason for reason, holds in reasons.items() if holds] + self.failed_gates

@@ -72,8 +72,7 @@ class Players:
         self.arms = {
             label: open_arm(options, change, self.wallet, hidden) for label, change in spec.sides.items()
         }
-        # Worlds are graded by code alone.
-        judged = any(entry.info.tier != "worlds" for entry in spec.entries)
+        judged = any(entry.info.judged for entry in spec.entries)
         self.judging = Judging(options if judged else Options(), self.wallet)
 
     def can_afford(self, episodes: int, finished: int) -> bool:

@@ -80,13 +80,17 @@ class RunStore:
         return store
 
     def _read(self) -> None:
+        kinds = {}
         for offset, line in self._journal.entries():
             with self._checking():
                 if line["event"] == "episode":
                     self._episodes[_slot(line["result"]["key"])] = offset
                 elif line["event"] == "case":
                     self._cases[line["hash"]] = offset
+                    kinds[line["hash"]] = line.get("document", {}).get("kind", "case")
                 elif line["event"] == "run":
+                    for case in line["manifest"]["cases"]:  # Format 1 did not name the kind here.
+                        case.setdefault("kind", kinds.get(case["hash"], "case"))
                     self._manifest = Manifest.model_validate(line["manifest"])
                 elif line["event"] == "dropped":
                     self._dropped.add(offset)

@@ -143,7 +143,8 @@ def _first_note(ruling: Ruling) -> str:
 class CaseSource:
     def __init__(self, document: Mapping[str, Any], origin: object) -> None:
         self.template = Template(document, origin)
-        self.document, self.info = document, self.template.info
+        self.document = document
+        self.info = self.template.info.model_copy(update={"features": ("evidence-receipt",)})
         self._voucher: CaseTask | None = None
 
     def task(self, seed: int) -> CaseTask:

@@ -66,6 +66,7 @@ class AlienSource:
             family=FAMILY,
             title=f"A {document.size} {document.world} world{control}",
             tier="worlds",
+            judged=False,
             hash=digest(document, SCORER, texts),
         )
 

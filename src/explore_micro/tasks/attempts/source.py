@@ -68,6 +68,8 @@ class AttemptsSource:
             family=FAMILY,
             title=f"Scored attempts on {_SUBJECTS[self._name]}",
             tier="worlds",
+            judged=False,
+            features=("state-attempts", "no-submission-feedback"),
             hash=digest(self.document, SCORER, sample.statement, wording("submit"), sample.dataset.files),
         )
 

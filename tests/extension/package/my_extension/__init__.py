@@ -1,0 +1,1 @@
+"""An outside package. Each module is one example of docs/extending.md."""
