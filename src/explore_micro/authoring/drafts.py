@@ -10,6 +10,7 @@ from textwrap import dedent
 
 from explore_micro.authoring.assignments import Assignment
 from explore_micro.authoring.inspection import Inspection, Submission
+from explore_micro.io.processes import end_tree
 from explore_micro.io.text import storable
 from explore_micro.models.structured import without_thinking
 from explore_micro.runs.fairness import Problem
@@ -46,7 +47,7 @@ async def inspected(submission: Submission) -> Inspection:
         return Inspection(problems=(Problem("checking it takes too long", remedy),))
     finally:
         if process.returncode is None:
-            process.kill()
+            end_tree(process.pid)
             await process.wait()
     if process.returncode:
         return Inspection(

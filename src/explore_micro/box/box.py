@@ -22,6 +22,8 @@ STDOUT_LIMIT = 8_000
 STDERR_LIMIT = 2_000
 COMMAND_LIMIT = 100_000
 REFUSED = 125
+KEPT_REFUSALS = 20
+REFUSAL_LIMIT = 2_000
 CUT_NOTICE = re.compile(r"^\[output cut: .*\]$", re.MULTILINE)
 
 
@@ -43,6 +45,7 @@ class Box:
         )
         self.stopwatch = Stopwatch(conditions.time_limit or setting.caps.seconds)
         self.refused = 0
+        self.refused_commands: list[str] = []
         self.fault: BoxFault | None = None
         self._closed = False
         self._one_at_a_time = asyncio.Lock()
@@ -84,6 +87,8 @@ class Box:
                 )
             if len(self.actions) >= self.action_cap:
                 self.refused += 1
+                if self.refused <= KEPT_REFUSALS:
+                    self.refused_commands.append(command[:REFUSAL_LIMIT])
                 return _refusal(command, f"the cap of {self.action_cap} actions is reached. Give your reply.")
             self.actions.append(await self._perform(command))
             if self.fault:

@@ -9,7 +9,7 @@ from explore_micro.box.box import Box
 from explore_micro.io.data import shipped_text
 from explore_micro.io.text import storable
 from explore_micro.records.episode import Ending, Episode, Turn, Usage
-from explore_micro.records.errors import Fault
+from explore_micro.records.errors import Fault, SeatFault
 from explore_micro.records.protocols import Conversation, Environment, Reply
 from explore_micro.records.stopwatch import Stopwatch
 
@@ -58,11 +58,13 @@ def episode_of(
         prompt=prompt,
         actions=tuple(box.actions),
         refused=box.refused,
+        refused_commands=tuple(box.refused_commands),
         reply=outcome.reply,
         turns=tuple(turns),
         ending=outcome.ending,
         fault=storable(str(outcome.fault or "")),
         lasting_fault=bool(outcome.fault and outcome.fault.lasting),
+        crashed=isinstance(outcome.fault, SeatFault) and bool(box.actions),
         seconds=round(box.stopwatch.used, 3),
         overtime=outcome.ending == "time_limit" or (box.stopwatch.slept > 0 and box.stopwatch.expired),
         usage=conversation.usage,

@@ -12,12 +12,12 @@ from typing import Any, Literal
 from pydantic import Field
 
 from explore_micro.arms.seats.command import parse_command
-from explore_micro.arms.seats.secrets import Masker
 from explore_micro.experiments.attempts import attempts
 from explore_micro.experiments.baseline import latest_baseline, named_baseline
 from explore_micro.experiments.draws import activation, both_arms
 from explore_micro.experiments.plan import IDLE, UNLOCKED, Plan, Terms, check_format
 from explore_micro.io.files import MAX_YAML_BYTES, read_bytes, validated, write_atomically
+from explore_micro.io.secrets import Masker
 from explore_micro.io.text import one_line
 from explore_micro.records.base import Record, digest
 from explore_micro.records.errors import InputError

@@ -1,8 +1,9 @@
 """Masks keys, tokens and passwords in text that is about to be shown or sent."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from itertools import pairwise
 from urllib.parse import quote
 
 MASK = "[masked]"
@@ -31,6 +32,13 @@ _SECRETS = (
     rf"(?:_KEY|_PASS|_PWD)=[\"']?{_VALUE}",
     rf"(?i)--[\w-]{{0,20}}{_NAME} [\"']?(?!-){_VALUE}",
 )
+_SECRET_NAME = re.compile(
+    r"[\w-]*(key|token|secret|passw(or)?d|passphrase|(?<![a-z])(pass|pat|auth)|credential)s?([_-][\w-]*)?",
+    re.IGNORECASE,
+)
+_IN_A_URL = re.compile(r"://[^\s/:@]*:([^\s/@]+)@")
+_UNLIKE_A_WORD = re.compile(r"\S{16,}|(?=.*\d)(?=.*[A-Za-z])\S{10,}")
+_SHORTEST = 6
 _NO_SECRET = re.compile(r"\$\{?[A-Z_]+\}?|\$\(.*|<.*>|\[masked\]?|None|null|[Tt]rue|[Ff]alse")
 # `ms/token: 12.5` and `loss_per_token=2.31` are measurements.
 _MEASUREMENT = re.compile(r"(?i)token\W{1,8}(?:\d+\.\d+[a-z%]{0,2}|\d{1,6})\.?")
@@ -62,3 +70,32 @@ def masked(text: str, known: Iterable[str] = ()) -> str:
     for pattern in _patterns():
         text = pattern.sub(_hide, text)
     return text
+
+
+def secret_values(env: Mapping[str, str], argv: Sequence[str] = ()) -> list[str]:
+    """The values of the variables and options whose names say that they hold a secret."""
+    named = [*env.items(), *(word.partition("=")[::2] for word in argv)]
+    named += [(option, value) for option, value in pairwise(argv) if option.startswith("-")]
+    secrets = {value for name, value in named if _SECRET_NAME.fullmatch(name)}
+    secrets.update(found for text in (*env.values(), *argv) for found in _IN_A_URL.findall(text))
+    return [
+        secret
+        for secret in secrets
+        if len(secret) >= _SHORTEST and not secret.isdigit() and not secret.startswith(("/", "-"))
+    ]
+
+
+class Masker:
+    """Keeps the keys that a program was given out of what is stored of it."""
+
+    def __init__(self, env: Mapping[str, str], argv: Sequence[str] = ()) -> None:
+        self._secrets = secret_values(env, argv)
+        self._keys = list(filter(_UNLIKE_A_WORD.fullmatch, self._secrets))
+
+    def scored(self, text: str) -> str:
+        """For commands and replies, where a password such as `postgres` may well be the answer."""
+        return hide(text, self._keys)
+
+    def shown(self, text: str) -> str:
+        """For errors and names, where hiding too much costs no points."""
+        return masked(text, self._secrets)

@@ -79,7 +79,7 @@ class Turn(Record):
 
 
 Ending = Literal["replied", "time_limit", "cut_off", "fault"]
-"""`cut_off`: the agent ran out of tokens, or went on calling a box that refused it."""
+"""`cut_off`: the agent reached a limit of its own, or went on calling a box that refused it."""
 
 
 class Episode(Record):
@@ -87,6 +87,8 @@ class Episode(Record):
     actions: tuple[Action, ...] = ()
     refused: int = 0
     """Calls past the action cap. They did not run."""
+    refused_commands: tuple[str, ...] = ()
+    """The first 20 of them, up to 2,000 characters each."""
     reply: str = ""
     turns: tuple[Turn, ...] = ()
     ending: Ending = "replied"

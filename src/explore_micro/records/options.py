@@ -30,7 +30,7 @@ def _option(metavar: str, text: str, default: Any = None) -> Any:
 class Options:
     arm: Literal["seat", "bare", "reference"] | None = _option("ARM", "Who plays: seat, bare or reference.")
     seat: str | Callable[..., Any] | None = _option(
-        "COMMAND", "Your agent: a command, a preset (pi, codex, claude) or python:MODULE:FUNCTION."
+        "COMMAND", "Your agent: claude, codex, gemini, opencode, pi, a command or python:MODULE:NAME."
     )
     seat_snapshot: Path | None = _option("DIR", "The agent's state; each episode gets a copy as its HOME.")
     seat_user: str | None = _option("NAME", "Run the seat as this user.")
@@ -38,7 +38,9 @@ class Options:
     seat_end: str | None = _option(
         "REGEX", "Matches the end of a terminal seat's reply (default: its prompt)."
     )
-    drop_tool: tuple[str, ...] = _option("NAME", "Take this tool from a preset seat.", ())
+    seat_watch: tuple[str, ...] = _option("PATH", "A further file or folder that is part of the agent.", ())
+    keep_tool: tuple[str, ...] = _option("NAME", "Leave the agent this tool, which then acts for real.", ())
+    drop_tool: tuple[str, ...] = _option("NAME", "Take from the agent a tool that is kept by default.", ())
     intervention: str | None = _option("NAME", "An intervention's name or file.")
     model: str | None = _option("PROVIDER/NAME", "The bare arm's model, and the judge if none is named.")
     base_url: str | None = _option("URL", "Where the model is served.")

@@ -35,6 +35,10 @@ class Environment(Protocol):
     stopwatch: Stopwatch
     refused: int
 
+    @property
+    def actions(self) -> Sequence[Action]:
+        """Those that ran, in order."""
+
     async def act(self, command: str) -> Action:
         """Past a cap, the Action only says so. Raises BoxFault if the box itself fails."""
 
@@ -46,10 +50,13 @@ class Reply:
 
 
 class Conversation(Protocol):
-    usage: Usage
-    """So far, forks included. It stays right when `send` fails or is cancelled."""
-    activated: bool | None
-    """What the seat said of its own trigger, if anything."""
+    @property
+    def usage(self) -> Usage:
+        """So far, forks included. It grows while `send` runs, and stays right when that fails."""
+
+    @property
+    def activated(self) -> bool | None:
+        """What the seat said of its own trigger, if anything."""
 
     async def send(self, text: str, box: Environment | None, stopwatch: Stopwatch | None = None) -> Reply:
         """One turn, without tools where there is no box. Raises a Fault; is cancelled at the time limit.
@@ -70,6 +77,10 @@ class ArmInfo(Record):
     """Changes when the player does: its command, the files that it names, its snapshot."""
     protections: tuple[str, ...] = ()
     """What kept the seat from the cases, such as `another user` or `bubblewrap`."""
+    watched: dict[str, str] = {}
+    """The SHA-256 of each file that the fingerprint covers, by its path."""
+    notes: tuple[str, ...] = ()
+    """For people: what the seat brought along, and which tools it lost."""
 
 
 class Arm(Protocol):

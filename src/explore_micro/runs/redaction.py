@@ -45,5 +45,12 @@ def _blank(episode: Episode) -> Episode:
     )
     actions = (Action(command=""),) * len(episode.actions)
     return episode.model_copy(
-        update={"prompt": "", "actions": actions, "reply": "", "turns": (), "fault": fault}
+        update={
+            "prompt": "",
+            "actions": actions,
+            "reply": "",
+            "turns": (),
+            "fault": fault,
+            "refused_commands": (),
+        }
     )

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from explore_micro.arms.seats.gate import Gate
 from explore_micro.arms.seats.report import Report
-from explore_micro.arms.seats.secrets import Masker
+from explore_micro.io.secrets import Masker
 from explore_micro.io.text import one_line, storable
 from explore_micro.records.episode import Action, Usage
 from explore_micro.records.errors import Fault, SeatFault

@@ -18,8 +18,8 @@ from typing import Any, Self
 
 from explore_micro.arms.seats.conversation import Player, SeatConversation, Turn
 from explore_micro.arms.seats.report import parse_report
-from explore_micro.arms.seats.secrets import Masker
 from explore_micro.arms.seats.snapshot import file_hash
+from explore_micro.io.secrets import Masker
 from explore_micro.records.base import digest
 from explore_micro.records.episode import Action
 from explore_micro.records.errors import InputError, SeatFault

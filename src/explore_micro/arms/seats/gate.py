@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any, TypeVar
 
 from explore_micro.arms.seats.client import CLOSED, CLOSED_CODE
-from explore_micro.arms.seats.secrets import Masker
+from explore_micro.io.secrets import Masker
 from explore_micro.io.text import storable
 from explore_micro.records.episode import Action
 from explore_micro.records.errors import BoxFault, Fault

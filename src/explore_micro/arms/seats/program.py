@@ -13,8 +13,8 @@ from explore_micro.arms.seats.listener import listening, load_mcp
 from explore_micro.arms.seats.presets import PRESETS
 from explore_micro.arms.seats.presets.preset import Preset
 from explore_micro.arms.seats.report import Report, read_reports
-from explore_micro.arms.seats.secrets import Masker
 from explore_micro.arms.seats.workspaces import Workspace, Workspaces, in_thread, remove
+from explore_micro.io.secrets import Masker
 from explore_micro.io.text import storable
 from explore_micro.records.base import digest
 from explore_micro.records.errors import InputError, SeatFault

@@ -14,6 +14,7 @@ from explore_micro.audits.queue.result import Trial
 from explore_micro.audits.queue.settings import Settings
 from explore_micro.audits.queue.stage import PLAIN_NAME, Stage
 from explore_micro.audits.queue.store import RowId, id_order, load_queue, rows_named
+from explore_micro.io.processes import end_tree
 from explore_micro.io.secrets import masked
 from explore_micro.records.errors import InputError
 
@@ -85,7 +86,7 @@ def _run(argv: list[str], seconds: float) -> tuple[int | None, str]:
     with subprocess.Popen(
         argv, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
     ) as child:
-        limit = threading.Timer(seconds, child.kill)
+        limit = threading.Timer(seconds, end_tree, [child.pid])
         limit.start()
         try:
             while child.stdout and (chunk := child.stdout.read(1 << 16)):
@@ -93,5 +94,6 @@ def _run(argv: list[str], seconds: float) -> tuple[int | None, str]:
             exit_code = child.wait()
         finally:
             limit.cancel()
-            child.kill()
+            if child.returncode is None:
+                end_tree(child.pid)
     return exit_code if exit_code >= 0 else None, tail.decode(errors="replace").strip()

@@ -3,10 +3,11 @@
 import asyncio
 from dataclasses import replace
 
+from explore_micro.box.box import KEPT_REFUSALS
 from explore_micro.box.turns import take_turn
 from explore_micro.io.text import storable
 from explore_micro.records.episode import Action, Ending, Episode, Event, Turn
-from explore_micro.records.errors import Fault
+from explore_micro.records.errors import Fault, SeatFault
 from explore_micro.records.protocols import Conditions, Conversation, Reply
 from explore_micro.records.stopwatch import Stopwatch
 from explore_micro.tasks.alien.plan import ROUNDS, Control, Sitting, sittings
@@ -35,6 +36,7 @@ class Trajectory:
         self._actions: list[Action] = []
         self._turns: list[Turn] = []
         self._refused = 0
+        self._refused_commands: list[str] = []
         self._seconds = 0.0
         self._timed_out = False
 
@@ -51,11 +53,13 @@ class Trajectory:
             prompt=briefing,
             actions=tuple(self._actions),
             refused=self._refused,
+            refused_commands=tuple(self._refused_commands[:KEPT_REFUSALS]),
             reply=rounds[-1] if rounds else "",
             turns=tuple(self._turns),
             ending=ending,
             fault=storable(str(fault or "")),
             lasting_fault=bool(fault and fault.lasting),
+            crashed=isinstance(fault, SeatFault) and bool(self._actions),
             seconds=round(self._seconds, 3),
             overtime=self._timed_out,
             usage=conversation.usage,
@@ -89,6 +93,7 @@ class Trajectory:
             self._note(f"round {number}", prompt, outcome.reply, box.stopwatch.used)
             self._actions += box.actions
             self._refused += box.refused
+            self._refused_commands += box.refused_commands
         if outcome.fault:
             raise outcome.fault
         line.untold = ""
