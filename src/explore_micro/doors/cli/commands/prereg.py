@@ -9,7 +9,18 @@ import click
 from explore_micro.doors.cli.shared import finish, json_flag, note, run_options
 
 _PLAYERS = (
-    *("arm", "seat", "seat_snapshot", "seat_user", "seat_prompt", "seat_end", "drop_tool", "intervention"),
+    *(
+        "arm",
+        "seat",
+        "seat_snapshot",
+        "seat_user",
+        "seat_prompt",
+        "seat_end",
+        "seat_watch",
+        "keep_tool",
+        "drop_tool",
+        "intervention",
+    ),
     *("model", "base_url", "judge", "judge_base_url", "tier", "family", "case", "seed", "time_limit", "key"),
 )
 _SPENDING = ("jobs", "max_dollars", "dollars_per_episode", "max_episodes")

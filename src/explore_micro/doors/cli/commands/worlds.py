@@ -14,7 +14,18 @@ KINDS = ("code", "logic")
 TRAJECTORIES = 3
 
 _RUN_OPTIONS = (
-    *("arm", "seat", "seat_snapshot", "seat_user", "seat_prompt", "seat_end", "drop_tool", "intervention"),
+    *(
+        "arm",
+        "seat",
+        "seat_snapshot",
+        "seat_user",
+        "seat_prompt",
+        "seat_end",
+        "seat_watch",
+        "keep_tool",
+        "drop_tool",
+        "intervention",
+    ),
     *("model", "base_url", "seed", "variants", "jobs", "time_limit", "min_points", "against"),
     *("max_dollars", "dollars_per_episode", "max_episodes", "out"),
 )
