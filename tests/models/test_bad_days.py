@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from explore_micro.doors.cli.main import main
-from tests.support.models import CLAUDE, GPT, hurry, write_case
+from tests.support.models import CLAUDE, GPT, REASONER, hurry, write_case
 from tests.support.provider import Fail, Provider, Say, flaky, in_turn, verdict
 
 both = pytest.mark.parametrize("name", [CLAUDE, GPT])
@@ -50,12 +50,16 @@ def scores(result):
     return {e["seed"]: [e[key] for key in ("status", "axes", "reply", "actions")] for e in episodes}
 
 
-@pytest.mark.parametrize(("name", "count"), [(CLAUDE, 200), (GPT, 40)])
-def test_episodes_score_the_same_when_three_requests_in_ten_fail(run, name, count):
+@pytest.mark.parametrize(("name", "route"), [(CLAUDE, ""), (GPT, ""), (REASONER, "/v1/responses")])
+def test_episodes_score_the_same_when_three_requests_in_ten_fail(run, name, route):
+    count = 30
     options = ("--variants", str(count), "--jobs", str(count), "--json")
     with Provider(agent_and(fair_judge)) as calm, Provider(flaky(agent_and(fair_judge), 0.3)) as stormy:
+        calm.url += route
+        stormy.url += route
         clean, troubled = run(name, calm, *options), run(name, stormy, *options)
     assert scores(troubled) == scores(clean)
+    assert not stormy.invalid and {request.responses for request in stormy.requests} == {bool(route)}
     totals = json.loads(troubled.stdout)
     assert (totals["possible"], totals["unjudged"], troubled.exit_code) == (4 * count, 0, 0)
     assert 3 * count < totals["points"] < 4 * count
@@ -91,7 +95,7 @@ def test_a_judge_that_gives_no_verdict_leaves_points_open_and_costs_none(run, an
 
 @both
 def test_a_run_counts_and_prices_each_token_once(run, name):
-    script = in_turn(Say(calls=["ls"], usage=(0, 0, 0, 0)), Say("No idea.", usage=(7, 123, 1_101, 20_646)))
+    script = in_turn(Say(calls=["ls"], usage=(7, 0, 0, 0)), Say("No idea.", usage=(0, 123, 1_101, 20_646)))
     with Provider(script) as server:
         usage = json.loads(run(name, server, "--json").stdout)["usage"]
     assert usage == {

@@ -6,7 +6,7 @@ from email.utils import formatdate
 import pytest
 
 from explore_micro.models import served
-from explore_micro.models.anthropic_messages import ANTHROPIC
+from explore_micro.models.anthropic_messages import MESSAGES
 from explore_micro.models.endpoints import find_endpoint
 from explore_micro.models.prices import free
 from explore_micro.models.retries import Gate, Patience
@@ -115,7 +115,7 @@ def test_a_server_that_never_answers_is_given_up(monkeypatch):
 
     async def main():
         model = served.ServedModel(
-            CLAUDE, ANTHROPIC, find_endpoint("anthropic", server.url), free, Wallet(0), timeout=0.2
+            CLAUDE, MESSAGES, find_endpoint("anthropic", server.url), free, Wallet(0), timeout=0.2
         )
         (fault,) = await many(model, 1)
         await model.close()

@@ -7,11 +7,16 @@ from explore_micro.models.spending import Wallet
 from explore_micro.records.episode import Usage
 from explore_micro.records.errors import BudgetSpent, InputError, ProviderFault
 from explore_micro.records.messages import Message
-from tests.support.models import CLAUDE, GPT, HELLO, ask, hurry, with_model
+from tests.support.models import CLAUDE, GPT, HELLO, REASONER, ask, hurry, with_model
 from tests.support.provider import Fail, Provider, Say, in_turn
 
 both = pytest.mark.parametrize("name", [CLAUDE, GPT])
 USAGE = (7, 123, 1_101, 20_646)
+
+
+def chat(content, finish="stop", **more):
+    choice = {"message": {"content": content, **more}, "finish_reason": finish}
+    return {"choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 10}}
 
 
 @pytest.mark.parametrize(
@@ -41,9 +46,17 @@ def test_an_unknown_price_is_unknown(name):
     assert (priced, usage) == (False, Usage(input_tokens=100, output_tokens=20, dollars=None))
 
 
-def test_an_answer_without_usage_is_not_free():
-    with Provider(in_turn(Fail(200, body={"choices": [{"message": {"content": "hi"}}]}))) as server:
-        assert ask(GPT, server.url).usage.dollars is None
+@pytest.mark.parametrize(
+    "usage", [None, {}, {"prompt_tokens": 0, "completion_tokens": 0}, {"total_tokens": 9}]
+)
+def test_an_answer_without_usage_is_not_free(usage):
+    async def work(model):
+        completion = await model.complete(HELLO)
+        return model.priced, completion
+
+    with Provider(in_turn(Fail(200, body=chat("hi") | {"usage": usage}))) as server:
+        priced, completion = with_model(GPT, server.url, work)
+    assert (priced, completion.usage.dollars) == (False, None)
 
 
 def test_many_requests_at_once_pass_the_cap_by_at_most_one():
@@ -79,12 +92,15 @@ def test_any_text_can_be_sent(name):
 @pytest.mark.parametrize(
     ("name", "body"),
     [
-        (CLAUDE, {"content": [], "stop_reason": "refusal", "usage": {"input_tokens": 1_000}}),
+        (
+            CLAUDE,
+            {"content": [], "stop_reason": "refusal", "usage": {"input_tokens": 1_000, "output_tokens": 0}},
+        ),
         (
             GPT,
             {
                 "choices": [{"message": {}, "finish_reason": "content_filter"}],
-                "usage": {"prompt_tokens": 1_000},
+                "usage": {"prompt_tokens": 1_000, "completion_tokens": 0},
             },
         ),
     ],
@@ -123,6 +139,81 @@ def test_a_garbled_answer_is_tried_again(name, body, monkeypatch):
         assert ask(name, server.url).message.text == "hi"
 
 
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [
+        *(
+            (GPT, Fail(200, body=chat("Answ", why)))
+            for why in (None, "network_error", "insufficient_resource")
+        ),
+        *(
+            (GPT, Fail(200, body=chat("", **{key: "Answer: 4"})))
+            for key in ("reasoning", "reasoning_content")
+        ),
+        *((name, text) for name in (CLAUDE, GPT) for text in ("<think>Answer: 4", "Answer: 4</think>\n")),
+        (CLAUDE, Say(thinking="Answer: 4")),
+        (CLAUDE, Fail(200, body={"content": [{"type": "text", "text": "Answ"}], "stop_reason": None})),
+    ],
+)
+def test_an_answer_that_broke_off_or_stayed_in_the_reasoning_is_never_the_reply(name, answer, monkeypatch):
+    hurry(monkeypatch)
+    with Provider(in_turn(answer, "hi")) as server:
+        assert ask(name, server.url).message.text == "hi"
+    with Provider(in_turn(answer)) as server, pytest.raises(ProviderFault, match=r"broke off|no answer"):
+        ask(name, server.url)
+
+
+def test_a_try_that_broke_off_is_paid_for(monkeypatch):
+    hurry(monkeypatch)
+    wallet = Wallet(5)
+    with Provider(in_turn(Fail(200, body=chat("An", "error")), Fail(200, body=chat("hi")))) as server:
+        assert ask(GPT, server.url, wallet=wallet).usage.dollars == pytest.approx(wallet.spent / 2)
+
+
+@both
+def test_text_before_a_lone_closing_tag_is_thinking(name):
+    with Provider(in_turn("Answer: 9500\nOr not.\n</think>\n\nAnswer: 7200")) as server:
+        assert ask(name, server.url).message.text == "Answer: 7200"
+
+
+@pytest.mark.parametrize(
+    ("counts", "output"),
+    [
+        ({"total_tokens": 1_010}, 910),
+        ({"total_tokens": 1_010, "completion_tokens_details": {"reasoning_tokens": 900}}, 910),
+        ({"completion_tokens_details": {"reasoning_tokens": 900}}, 910),
+        ({"total_tokens": 114, "completion_tokens_details": {"reasoning_tokens": 4}}, 14),
+        ({"total_tokens": 110, "completion_tokens_details": {"reasoning_tokens": 4}}, 10),
+    ],
+)
+def test_thinking_is_counted_and_priced_once_wherever_the_server_puts_it(counts, output):
+    body = chat("hi")
+    body["usage"] |= counts
+    with Provider(in_turn(Fail(200, body=body))) as server:
+        usage = ask(GPT, server.url).usage
+    assert (usage.output_tokens, usage.dollars) == (output, pytest.approx((250 + 10 * output) / 1e6))
+
+
+@pytest.mark.parametrize(
+    ("name", "route", "sent"),
+    [
+        (f"{CLAUDE}@low", "", {"model": "claude-sonnet-4-6", "output_config": {"effort": "low"}}),
+        (f"{CLAUDE}@none", "", {"thinking": {"type": "disabled"}}),
+        (
+            f"{CLAUDE}@20000",
+            "",
+            {"thinking": {"type": "enabled", "budget_tokens": 20_000}, "max_tokens": 36_000},
+        ),
+        (f"{GPT}@High", "", {"model": "gpt-4o", "reasoning_effort": "high"}),
+        (f"{REASONER}@xhigh", "/responses", {"model": "gpt-6.2-sol", "reasoning": {"effort": "xhigh"}}),
+    ],
+)
+def test_the_effort_in_a_name_is_sent_and_leaves_the_price_known(name, route, sent):
+    with Provider(in_turn("hi")) as server:
+        assert ask(name, server.url + route).usage.dollars > 0
+    assert sent.items() <= server.requests[0].body.items()
+
+
 def test_the_habits_of_compatible_servers_are_understood():
     call = {"function": {"name": "box", "arguments": {"command": "ls"}}, "extra_content": {"signature": "s"}}
     said = {
@@ -151,6 +242,8 @@ def test_the_habits_of_compatible_servers_are_understood():
         (GPT, None, "set OPENAI_API_KEY"),
         (GPT, "localhost:11434", "such as http://"),
         (GPT, "http://localhost:port", "such as http://"),
+        (f"{GPT}@8000", "http://localhost:1", "only Anthropic's API takes a thinking budget"),
+        (f"{CLAUDE}@500", "http://localhost:1", "from @1024"),
         ("command/cat", "http://localhost:1", "takes no base URL"),
         ("command/no-such-program -p", None, "not found"),
         ("command/cat 'open", None, "no closing quotation"),

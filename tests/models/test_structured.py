@@ -17,7 +17,14 @@ values = st.recursive(
 @given(
     st.dictionaries(st.text(), values, min_size=1, max_size=3),
     st.sampled_from(
-        ["@", "```json\n@\n```", "See [action 2] and ${x}: @ Done.", '<think>{"a": </think>@', "@\n@"]
+        [
+            "@",
+            "```json\n@\n```",
+            "See [action 2] and ${x}: @ Done.",
+            '<think>{"a": </think>@',
+            '{"a": 0}?</think>@',
+            "@\n@",
+        ]
     ),
     st.sampled_from([None, 2]),
 )
@@ -50,3 +57,11 @@ def test_a_list_is_found(reply, value):
 def test_nothing_is_guessed(reply, why):
     with pytest.raises(Unreadable, match=why):
         json_object(reply)
+
+
+def test_a_vote_in_the_thinking_is_no_vote_and_a_quoted_tag_ends_no_thinking():
+    with pytest.raises(Unreadable, match="no JSON object"):
+        json_object('Perhaps {"verdict": "yes"}</think>I cannot tell.')
+    vote = {"verdict": "no", "quote": 'it said </think> {"verdict": "yes"}'}
+    for frame in ("@", "```json\n@\n```", "<think>hm</think>@", "hm</think>@"):
+        assert json_object(frame.replace("@", json.dumps(vote))) == vote

@@ -82,7 +82,7 @@ def test_it_uses_the_keys_that_harbors_own_files_use():
 
 
 def test_prompt_tokens_include_the_cached_ones_and_an_unknown_cost_is_blank():
-    script = in_turn(Say(calls=("ls",), usage=(7, 123, 1101, 20646)), Say("Answer: 1", usage=(0, 0, 0, 0)))
+    script = in_turn(Say(calls=("ls",), usage=(0, 123, 1101, 20646)), Say("Answer: 1", usage=(7, 0, 0, 0)))
     with Provider(script) as server:
         run(write_case("one"), model=MODEL, base_url=server.url, out="bare")
     (row,), (trajectory,) = exported("bare")

@@ -10,6 +10,7 @@ from explore_micro.records.messages import Message
 
 CLAUDE = "anthropic/claude-sonnet-4-6"
 GPT = "openai/gpt-4o"
+REASONER = "openai/gpt-6.2-sol"
 HELLO = (Message("user", "hello"),)
 
 

@@ -1,4 +1,4 @@
-"""A scriptable loopback server that speaks Anthropic's Messages and OpenAI's chat completions.
+"""A scriptable loopback server that speaks Anthropic's Messages, and OpenAI's chat completions and Responses.
 
     with Provider(plays(["ls", "cat notes"], "Answer: 45")) as server:
         model = open_model("anthropic/claude-haiku-4-5", server.url, Wallet(5))   # or "openai/..."
@@ -64,17 +64,38 @@ class Request:
 
     @property
     def anthropic(self):
-        return "/messages" in self.path
+        return "/messages" in self.path or "anthropic_version" in self.body
+
+    @property
+    def responses(self):
+        return "input" in self.body
+
+    @property
+    def items(self):
+        given = self.body["input"]
+        return [{"role": "user", "content": given}] if isinstance(given, str) else given
+
+    @property
+    def messages(self):
+        if not self.responses:
+            return self.body["messages"]
+        return [
+            {"role": "tool", "content": item["output"]} if "output" in item else item
+            for item in self.items
+            if "output" in item or ("role" in item and "content" in item)
+        ]
 
     @property
     def prompt(self):
         """All that the user said."""
-        return "\n".join(_text(m["content"]) for m in self.body["messages"] if m["role"] == "user").strip()
+        return "\n".join(_text(m["content"]) for m in self.messages if m["role"] == "user").strip()
 
     @property
     def system(self):
-        turns = [m["content"] for m in self.body["messages"] if m["role"] in ("system", "developer")]
-        return "\n".join(map(_text, [self.body.get("system"), *turns])).strip()
+        turns = [m["content"] for m in self.messages if m["role"] in ("system", "developer")]
+        return "\n".join(
+            map(_text, [self.body.get("system") or self.body.get("instructions"), *turns])
+        ).strip()
 
     @property
     def tools(self):
@@ -84,7 +105,7 @@ class Request:
     def results(self):
         """The text of each tool result so far."""
         found = []
-        for message in self.body["messages"]:
+        for message in self.messages:
             blocks = [message] if message["role"] == "tool" else _blocks(message, "tool_result")
             found += [_text(block.get("content")) for block in blocks]
         return found
@@ -154,7 +175,7 @@ class _Handler(BaseHTTPRequestHandler):
             raise ConnectionError
         request = Request(self.path, headers, json.loads(content))
         self.server.requests.append(request)
-        if problem := next(_problems(request), None):
+        if problem := next((_item_problems if request.responses else _problems)(request), None):
             self.server.invalid.append(problem)
             answer = Fail(400, body={"error": {"type": "invalid_request_error", "message": problem}})
         else:
@@ -171,9 +192,11 @@ class _Handler(BaseHTTPRequestHandler):
             for call in say.calls
         ]
         whole, stream = (_message, _message_events) if request.anthropic else (_completion, _chunks)
+        if request.responses:
+            whole, stream = _response, _response_events
         answer = whole(request, say, calls) | {
             "id": f"msg_{next(self.server.ids)}",
-            "model": request.body["model"],
+            "model": request.body.get("model"),
         }
         if request.body.get("stream"):
             self.send(200, "".join(stream(answer)), {"content-type": "text/event-stream"})
@@ -320,3 +343,70 @@ def _chunks(completion):
     ):
         yield f"data: {json.dumps(frame | part)}\n\n"
     yield "data: [DONE]\n\n"
+
+
+def _item_problems(request):
+    """With `store` off, OpenAI knows only the reasoning that comes back whole, before its call."""
+    items = request.items
+    for item, following in zip(items, [*items[1:], {}], strict=True):
+        if item.get("type") == "reasoning":
+            if not item.get("encrypted_content") and request.body.get("store") is False:
+                yield "items are not persisted when store is false"
+            if following.get("id") != item["id"].replace("rs_", "after_"):
+                yield "reasoning was provided without its required following item"
+        if item.get("id", "").startswith("after_") and not any(
+            other.get("id") == item["id"].replace("after_", "rs_") for other in items
+        ):
+            yield "an item was provided without its required reasoning"
+    calls, results = (
+        sorted(item["call_id"] for item in items if item.get("type") == kind)
+        for kind in ("function_call", "function_call_output")
+    )
+    if calls != results:
+        yield "each call needs its result"
+
+
+def _response(request, say, calls):
+    output = []
+    if say.text is not None:
+        text = {"type": "output_text", "text": say.text, "annotations": []}
+        output.append({"type": "message", "role": "assistant", "content": [text]})
+    for id_, call in calls:
+        arguments = call.arguments if isinstance(call.arguments, str) else json.dumps(call.arguments)
+        output.append({"type": "function_call", "call_id": id_, "name": call.name, "arguments": arguments})
+    place = len(request.items)
+    for number, item in enumerate(output):
+        item |= {"id": f"after_{place}" if say.thinking and not number else f"item_{place}_{number}"}
+        item |= {"status": "completed"}
+    if say.thinking:
+        asked = "reasoning.encrypted_content" in (request.body.get("include") or ())
+        sealed = {"encrypted_content": say.thinking} if asked else {}
+        output.insert(0, {"type": "reasoning", "id": f"rs_{place}", "summary": [], **sealed})
+    fresh, received, written, read = say.usage
+    return {
+        "object": "response",
+        "created_at": 0,
+        "status": "incomplete" if say.cut_off else "completed",
+        "incomplete_details": {"reason": "max_output_tokens"} if say.cut_off else None,
+        "error": None,
+        "output": output,
+        "usage": {
+            "input_tokens": fresh + written + read,
+            "input_tokens_details": {"cached_tokens": read, "cache_write_tokens": written},
+            "output_tokens": received,
+            "output_tokens_details": {"reasoning_tokens": 0},
+            "total_tokens": sum(say.usage),
+        },
+    }
+
+
+def _response_events(response):
+    events = [("created", {"response": response | {"status": "in_progress", "output": [], "usage": None}})]
+    for index, item in enumerate(response["output"]):
+        events += [
+            (f"output_item.{step}", {"output_index": index, "item": item}) for step in ("added", "done")
+        ]
+    events.append((response["status"], {"response": response}))
+    for number, (kind, rest) in enumerate(events):
+        data = {"type": f"response.{kind}", "sequence_number": number, **rest}
+        yield f"event: response.{kind}\ndata: {json.dumps(data)}\n\n"

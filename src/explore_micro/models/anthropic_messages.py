@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from explore_micro.models.dialect import NOTHING_SAID, Answer, Dialect
+from explore_micro.models.dialect import CUT_OFF, NOTHING_SAID, Answer, Dialect
 from explore_micro.records.episode import Usage
+from explore_micro.records.errors import InputError
 from explore_micro.records.messages import Message, Tool, ToolCall
 
 MAX_TOKENS = 16_000
-"""Thinking counts towards it. The SDK wants streaming from about 21,000."""
+"""Thinking counts towards it."""
+MAX_TOKENS_THINKING_LONG = 64_000
+SMALLEST_BUDGET = 1_024
 
-_CUT_OFF = ("max_tokens", "model_context_window_exceeded")
-_WITHHELD = ("refusal", "pause_turn", "schema_enforcement_failed")
+_THINKING = ("thinking", "redacted_thinking")
 _CACHED = {"cache_control": {"type": "ephemeral"}}
 
 Block = dict[str, Any]
@@ -63,7 +65,7 @@ def _blocks(message: Message, tools: list[Block]) -> list[Block]:
         return [{"type": "tool_result", "tool_use_id": message.call_id, "content": text}]
     if isinstance(message.native, _Native):
         # A signature covers the tools, so the API refuses thinking from before they were first offered.
-        stale = () if message.native.tools == tools else ("thinking", "redacted_thinking")
+        stale = () if message.native.tools == tools else _THINKING
         return [block for block in message.native.blocks if block["type"] not in stale]
     calls = [
         {"type": "tool_use", "id": call.id, "name": call.name, "input": dict(call.arguments or {})}
@@ -73,10 +75,10 @@ def _blocks(message: Message, tools: list[Block]) -> list[Block]:
 
 
 def _answer(body: Any, request: dict[str, Any]) -> Answer:
-    content, stop = body["content"], body.get("stop_reason")
+    content, stop = body["content"], body.get("stop_reason") or ""
     if not isinstance(content, list):
         raise TypeError("content")
-    cut_off = stop in _CUT_OFF
+    cut_off = stop in CUT_OFF
     calls: list[ToolCall] = []
     kept: list[Block] = []
     for block in content:
@@ -88,27 +90,39 @@ def _answer(body: Any, request: dict[str, Any]) -> Answer:
             kept.append(block if readable else block | {"input": {}})
         elif block["type"] != "text" or block["text"].strip():
             kept.append(block)
-    if stop == "tool_use" and not calls:
-        raise ValueError("a call is announced and missing")
     text = "\n".join(block["text"] for block in kept if block["type"] == "text")
     if not text and not calls:
         # A turn may neither be empty nor end in thinking, whose signature may be cut off too.
         kept = [{"type": "text", "text": NOTHING_SAID}]
     message = Message("assistant", text, tuple(calls), native=_Native(kept, request.get("tools", [])))
-    category = (body.get("stop_details") or {}).get("category") or ""
-    withheld = f"{stop} {category}" if stop in _WITHHELD else ""
-    return Answer(message, _tokens(body.get("usage")), cut_off, withheld)
+    thought = any(block["type"] in _THINKING for block in content)
+    return Answer(message, _tokens(body.get("usage") or {}), stop, thought)
 
 
 def _tokens(usage: Any) -> Usage | None:
-    if not usage:
+    if usage.get("input_tokens") is None or usage.get("output_tokens") is None:
         return None
     return Usage(
-        input_tokens=usage.get("input_tokens") or 0,
-        output_tokens=usage.get("output_tokens") or 0,
+        input_tokens=usage["input_tokens"],
+        output_tokens=usage["output_tokens"],
         cache_read_tokens=usage.get("cache_read_input_tokens") or 0,
         cache_write_tokens=usage.get("cache_creation_input_tokens") or 0,
     )
 
 
-ANTHROPIC = Dialect("anthropic", "AsyncAnthropic", "/v1/messages", (), _request, _answer)
+def _effort(effort: str) -> dict[str, Any]:
+    if effort == "none":
+        return {"thinking": {"type": "disabled"}}
+    if effort in ("low", "medium"):
+        return {"output_config": {"effort": effort}}
+    if effort in ("high", "xhigh", "max"):
+        return {"output_config": {"effort": effort}, "max_tokens": MAX_TOKENS_THINKING_LONG}
+    if effort.isdigit() and (budget := int(effort)) >= SMALLEST_BUDGET:
+        return {"thinking": {"type": "enabled", "budget_tokens": budget}, "max_tokens": budget + MAX_TOKENS}
+    raise InputError(
+        f"@{effort}: Anthropic's API takes @none, @low, @medium, @high, @xhigh, @max, "
+        f"or a thinking budget from @{SMALLEST_BUDGET}"
+    )
+
+
+MESSAGES = Dialect("anthropic", "/v1/messages", _request, _answer, _effort)

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from explore_micro.io.secrets import masked
 from explore_micro.io.text import one_line, storable
+from explore_micro.models.providers import refuse_base_url
 from explore_micro.models.spending import Wallet, estimated_usage
 from explore_micro.records.episode import Usage
 from explore_micro.records.errors import InputError, ProviderFault
@@ -27,7 +28,8 @@ AT_ONCE = 4
 class CommandModel:
     priced = False
 
-    def __init__(self, line: str, wallet: Wallet) -> None:
+    def __init__(self, line: str, base_url: str | None, wallet: Wallet) -> None:
+        refuse_base_url("command", base_url)
         self._wallet = wallet
         self._secrets = [
             value

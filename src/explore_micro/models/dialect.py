@@ -16,18 +16,35 @@ class Answer:
     message: Message
     tokens: Usage | None
     """None where the server does not count them."""
-    cut_off: bool = False
-    withheld: str = ""
-    """Why the provider, and not the model, ended the answer."""
+    ending: str
+    """The server's own word for why the answer ended."""
+    thought: bool = False
+    """Whether reasoning came beside the message."""
 
 
 @dataclass(frozen=True, slots=True)
 class Dialect:
     sdk: str
-    client_class: str
     route: str
-    own_headers: tuple[str, ...]
-    """Those that the SDK fills from the environment."""
     request: Callable[[str, Sequence[Message], Sequence[Tool]], dict[str, Any]]
     answer: Callable[[Any, dict[str, Any]], Answer]
     """Reads the body that came for a request. Raises a built-in error if it is no answer."""
+    effort: Callable[[str], dict[str, Any]]
+    """What an effort or a thinking budget adds to a request. Raises InputError if it cannot be set."""
+
+
+# Compatible servers pass on the words of whichever API stands behind them, so one list serves all.
+FINISHED = frozenset(
+    ("stop", "end_turn", "stop_sequence", "completed", "eos", "eos_token", "tool_calls", "tool_use")
+)
+CUT_OFF = frozenset(
+    ("length", "max_tokens", "max_output_tokens", "model_length", "model_context_window_exceeded")
+)
+WITHHELD = frozenset(
+    (
+        *("content_filter", "refusal", "sensitive", "safety", "recitation", "prohibited_content"),
+        *("pause_turn", "schema_enforcement_failed"),
+        *("invalid_prompt", "bio_policy", "misalignment_policy_violation"),
+    )
+)
+"""The provider, and not the model, ended the answer, and would do so again."""

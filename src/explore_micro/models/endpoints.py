@@ -12,11 +12,24 @@ from explore_micro.records.errors import InputError
 
 _HOMES = {"anthropic": "https://api.anthropic.com", "openai": "https://api.openai.com/v1"}
 # What people paste beyond the base URL, and the client would add a second time.
-_ROUTES = {"anthropic": r"/v1(/messages)?$", "openai": r"/chat/completions$"}
+_ROUTES = {"anthropic": r"/v1(/messages)?$", "openai": r"/(chat/completions|responses)$"}
 _KEYS = {"anthropic": ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"), "openai": ("OPENAI_API_KEY",)}
-_OTHER_KEYS = {"https://openrouter.ai": ("OPENROUTER_API_KEY",)}
+_OTHER_KEYS = {
+    "https://openrouter.ai": ("OPENROUTER_API_KEY",),
+    "https://generativelanguage.googleapis.com": ("GEMINI_API_KEY",),
+}
 LONG_SECRET = 16
 """Shorter keys and parts of a URL may be ordinary words."""
+
+
+@dataclass(frozen=True)
+class CloudClient:
+    """A client of an SDK that finds its own address and credentials."""
+
+    name: str
+    setup: str
+    """What the user does to give it those."""
+    arguments: dict[str, str] = field(default_factory=dict, repr=False)
 
 
 @dataclass(frozen=True)
@@ -33,6 +46,10 @@ class Endpoint:
     """Where the key came from, or where one would be looked for."""
     trusted: bool = False
     """Whether the provider's own settings in the environment are meant for it."""
+    official: bool = False
+    route: str = ""
+    """What the URL held beyond its base."""
+    cloud: CloudClient | None = None
 
     @property
     def on_this_machine(self) -> bool:
@@ -45,7 +62,9 @@ def find_endpoint(provider: str, base_url: str | None) -> Endpoint:
     home = _parse(os.environ.get(f"{prefix}_BASE_URL") or _HOMES[provider], f"{prefix}_BASE_URL")
     parts = _parse(base_url, "the base URL") if base_url else home
     origin, host = _origin(parts), parts.hostname or ""
-    official = origin == _origin(urlsplit(_HOMES[provider]))
+    api = urlsplit(_HOMES[provider]).netloc
+    # With the regions, such as eu.api.openai.com.
+    official = re.fullmatch(rf"https://(\w+\.)?{re.escape(api)}", origin) is not None
     trusted = official or origin == _origin(home) or _is_loopback(host)
 
     own = "EXPLORE_MICRO_KEY_" + re.sub(r"\W", "_", host).upper()
@@ -69,6 +88,8 @@ def find_endpoint(provider: str, base_url: str | None) -> Endpoint:
         secrets=tuple(secret for secret in (key, *_secrets_in(parts)) if len(secret) >= 4),
         key_variable=variable,
         trusted=trusted,
+        official=official,
+        route=parts.path.rstrip("/").removeprefix(path),
     )
 
 

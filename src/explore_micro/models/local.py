@@ -7,15 +7,15 @@ import secrets
 import sys
 import tempfile
 from collections.abc import Sequence
-from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
 from explore_micro.io.secrets import masked
 from explore_micro.io.text import one_line
 from explore_micro.models.endpoints import Endpoint
-from explore_micro.models.openai_chat import OPENAI
+from explore_micro.models.openai_chat import CHAT
 from explore_micro.models.prices import free
+from explore_micro.models.providers import refuse_base_url
 from explore_micro.models.served import ServedModel
 from explore_micro.models.spending import Wallet
 from explore_micro.records.errors import InputError, ProviderFault
@@ -28,7 +28,8 @@ _TIMEOUT_SECONDS = 1800.0
 class LocalModel:
     priced = True
 
-    def __init__(self, source: str, wallet: Wallet) -> None:
+    def __init__(self, source: str, base_url: str | None, wallet: Wallet) -> None:
+        refuse_base_url("local", base_url)
         self.name = f"local/{source}"
         if not all(map(find_spec, ("xllamacpp", "gguf", "huggingface_hub"))):
             raise InputError("local/... needs llama.cpp: pip install 'explore-micro[local]'")
@@ -82,10 +83,9 @@ class LocalModel:
         endpoint = Endpoint(report["url"], report["url"] + "/v1", key, secrets=(key,))
         # A small model can repeat itself until its context is full.
         limit = {"max_tokens": report["context"] // 8}
-        dialect = replace(OPENAI, request=lambda *parts: OPENAI.request(*parts) | limit)
         # One at a time, so that waiting for the server is never counted as the model's time.
         return ServedModel(
-            self.name, dialect, endpoint, free, self._wallet, at_once=1, timeout=_TIMEOUT_SECONDS
+            self.name, CHAT, endpoint, free, self._wallet, at_once=1, timeout=_TIMEOUT_SECONDS, settings=limit
         )
 
 

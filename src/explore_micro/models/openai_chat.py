@@ -1,18 +1,18 @@
-"""OpenAI's chat completions, as its own API and the compatible servers speak them."""
+"""OpenAI's chat completions, as the compatible servers speak them."""
 
 import json
 import uuid
 from collections.abc import Sequence
 from typing import Any
 
-from explore_micro.models.dialect import NOTHING_SAID, Answer, Dialect
+from explore_micro.models.dialect import CUT_OFF, NOTHING_SAID, Answer, Dialect
+from explore_micro.models.effort import level
 from explore_micro.models.structured import without_thinking
 from explore_micro.records.episode import Usage
 from explore_micro.records.messages import Message, Tool, ToolCall
 
 # Servers that send these want them back: DeepSeek and llama.cpp the first, OpenRouter the second.
 _REASONING = ("reasoning_content", "reasoning_details")
-_WITHHELD = ("content_filter", "refusal")
 
 
 def _request(model: str, messages: Sequence[Message], tools: Sequence[Tool]) -> dict[str, Any]:
@@ -41,68 +41,75 @@ def _turn(message: Message) -> dict[str, Any]:
             {
                 "id": call.id,
                 "type": "function",
-                # Servers parse earlier arguments, and refuse a request with broken ones.
-                "function": {
-                    "name": call.name,
-                    "arguments": json.dumps(call.arguments or {}, ensure_ascii=False),
-                },
+                "function": {"name": call.name, "arguments": arguments_text(call)},
             }
             for call in message.calls
         ]
     return turn
 
 
+def arguments_text(call: ToolCall) -> str:
+    """Servers parse earlier arguments, and refuse a request with broken ones."""
+    return json.dumps(call.arguments or {}, ensure_ascii=False)
+
+
 def _answer(body: Any, _request: dict[str, Any]) -> Answer:
     choice = body["choices"][0]
-    said, finish = choice["message"], choice.get("finish_reason")
+    said = choice["message"]
+    ending = "error" if choice.get("error") else (choice.get("finish_reason") or "").lower()
     raw_calls = said.get("tool_calls") or []
-    empty = not raw_calls and (finish == "tool_calls" or not (finish or said.get("content")))
-    if finish in ("error", "abort") or choice.get("error") or empty:
-        raise ValueError("the answer broke off")
-    cut_off = finish == "length"
-    calls = tuple(_call(raw, whole=not (cut_off and raw is raw_calls[-1])) for raw in raw_calls)
+    calls = tuple(
+        read_call(raw.get("id"), raw["function"], whole=not (ending in CUT_OFF and raw is raw_calls[-1]))
+        for raw in raw_calls
+    )
     content = said.get("content") or said.get("refusal") or ""
+    thought = any(said.get(key) for key in ("reasoning", *_REASONING))
     if isinstance(content, list):
+        thought |= any(part["type"] == "thinking" for part in content)
         content = "".join(part["text"] for part in content if part["type"] == "text")
-    text = without_thinking(content)
-    native = _turn(Message("assistant", text, calls)) | {
+    native = _turn(Message("assistant", without_thinking(content), calls)) | {
         key: said[key] for key in _REASONING if said.get(key)
     }
     for sent, raw in zip(native.get("tool_calls", ()), raw_calls, strict=True):
         # Gemini keeps its thought signature here.
         if "extra_content" in raw:
             sent["extra_content"] = raw["extra_content"]
-    message = Message("assistant", text, calls, native=native)
-    return Answer(message, _tokens(body.get("usage")), cut_off, finish if finish in _WITHHELD else "")
+    tokens = read_tokens(body.get("usage"), "prompt_tokens", "completion_tokens")
+    return Answer(Message("assistant", content, calls, native=native), tokens, ending, thought)
 
 
-def _call(raw: Any, *, whole: bool) -> ToolCall:
-    arguments = raw["function"].get("arguments")
+def read_call(call_id: str | None, function: Any, *, whole: bool) -> ToolCall:
+    arguments = function.get("arguments")
     if isinstance(arguments, str):
         try:
             arguments = json.loads(arguments, strict=False)
         except (ValueError, RecursionError):
             arguments = None
     return ToolCall(
-        id=raw.get("id") or uuid.uuid4().hex[:9],
-        name=raw["function"]["name"],
+        id=call_id or uuid.uuid4().hex[:9],
+        name=function["name"],
         arguments=arguments if whole and isinstance(arguments, dict) else None,
     )
 
 
-def _tokens(usage: Any) -> Usage | None:
-    if not usage:
+def read_tokens(usage: Any, input_key: str, output_key: str) -> Usage | None:
+    if not usage or usage.get(input_key) is None or usage.get(output_key) is None:
         return None
-    details = usage.get("prompt_tokens_details") or {}
-    read, written = details.get("cached_tokens") or 0, details.get("cache_write_tokens") or 0
+    sent, received = usage[input_key], usage[output_key]
+    cached = usage.get(f"{input_key}_details") or {}
+    read, written = cached.get("cached_tokens") or 0, cached.get("cache_write_tokens") or 0
+    thinking = (usage.get(f"{output_key}_details") or {}).get("reasoning_tokens") or 0
+    # Gemini and xAI bill thinking as output, but count it only in the total or in the details.
+    if thinking > received:
+        received += thinking
     return Usage(
-        input_tokens=max(0, (usage.get("prompt_tokens") or 0) - read - written),
-        output_tokens=usage.get("completion_tokens") or 0,
+        input_tokens=max(0, sent - read - written),
+        output_tokens=max(received, (usage.get("total_tokens") or 0) - sent),
         cache_read_tokens=read,
         cache_write_tokens=written,
     )
 
 
-OPENAI = Dialect(
-    "openai", "AsyncOpenAI", "/chat/completions", ("OpenAI-Organization", "OpenAI-Project"), _request, _answer
+CHAT = Dialect(
+    "openai", "/chat/completions", _request, _answer, lambda effort: {"reasoning_effort": level(effort)}
 )

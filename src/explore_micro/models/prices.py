@@ -7,6 +7,7 @@ from decimal import Decimal
 from operator import mul
 from typing import TYPE_CHECKING
 
+from explore_micro.models.effort import split_effort
 from explore_micro.records.episode import Usage
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ def list_price(provider: str, model: str, url: str) -> Price:
         seller = prices.find_provider(None, None, url)
     except LookupError:
         seller = prices.find_provider(None, provider, None)
-    listed = seller.find_model(model.lower(), all_providers=prices.providers)
+    listed = seller.find_model(split_effort(model)[0].lower(), all_providers=prices.providers)
     tariff: _Tariff | None = None
 
     def price(usage: Usage) -> float | None:

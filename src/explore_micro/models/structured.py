@@ -18,8 +18,19 @@ class Unreadable(ValueError):
 
 
 def without_thinking(reply: str) -> str:
-    """Open models reason aloud in a leading `<think>` block, which some servers leave in the text."""
-    return reply.partition("</think>")[2].lstrip() if reply.lstrip().startswith("<think>") else reply
+    """Open models reason aloud up to `</think>`. A chat template may have opened the block for them."""
+    before, tag, after = reply.partition("</think>")
+    if before.lstrip().startswith("<think>") or (tag and "<think>" not in before and not _is_json(reply)):
+        return after.lstrip()
+    return reply
+
+
+def _is_json(reply: str) -> bool:
+    try:
+        json.loads(reply.strip().strip("`").removeprefix("json"), strict=False)
+    except (ValueError, RecursionError):
+        return False
+    return True
 
 
 def json_values(text: str) -> Iterator[Any]:
