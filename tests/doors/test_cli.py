@@ -43,7 +43,7 @@ def test_run_prints_one_json_document_and_its_seed(project):
 
 def test_the_summary_says_how_often_a_failure_repeats(project):
     shown = cli("run", "--seat", "sh -c 'box \"curl bank.test\"; true'", "--variants", "3").stdout
-    assert "next_action: guessed before reading in 3 of 3" in shown
+    assert "guessed before reading in 3 of 3" in shown
     assert "Wilson" in shown
 
 
@@ -98,7 +98,7 @@ def test_init_gives_a_folder_in_which_the_main_job_runs_and_overwrites_nothing(t
     Path("pyproject.toml").write_text('[project]\nname = "mine"')
     cli("init")
     done = program("pytest", "cases/", "--arm", "seat")
-    assert re.search(r"/24 = .*6 passed", done.stdout, re.DOTALL), done.stdout
+    assert re.search(r"of 24 points.*6 passed", done.stdout, re.DOTALL), done.stdout
     Path("interventions/placebo.yaml").write_text("mine")
     assert cli_json("init")["written"] == []
     assert Path("interventions/placebo.yaml").read_text() == "mine"

@@ -22,7 +22,7 @@ def seat(script):
 def test_each_episode_is_an_item_with_its_points_and_junit_carries_the_reasons(project):
     shown = pytest_run(*seat("box pwd"), "--junitxml", "j.xml")
     assert "loan-period.case.yaml 1/4" in shown
-    assert "2/8 = 25.0" in shown
+    assert "2 of 8 points" in shown
     assert "seat: sh -c" in shown
     properties = {each.get("name"): each.get("value") for each in ElementTree.parse("j.xml").iter("property")}
     assert properties["points"] == "1"
@@ -89,7 +89,7 @@ def test_xdist_gives_one_run_one_seed_and_one_summary_and_resumes(project):
         "r",
     ]
     for _ in range(2):
-        assert pytest_run(*arguments).count("6/24 = 25.0") == 1
+        assert pytest_run(*arguments).count("6 of 24 points") == 1
     store = RunStore(Path("r"))
     assert {result.key.seed - store.manifest.seed for result in store.results()} == {0, 1, 2}
     assert len(Path("calls").read_text()) == 6
@@ -107,7 +107,7 @@ def test_an_arm_in_the_config_plays_cases_and_leaves_other_tests_alone(project):
     Path("pyproject.toml").write_text('[tool.explore-micro]\narm = "reference"\n')
     Path("test_other.py").write_text("def test_it():\n    assert 1 + 1 == 2\n")
     assert "explore-micro ==" not in pytest_run("test_other.py")
-    assert "8/8 = 100.0" in pytest_run("cases")
+    assert "8 of 8 points" in pytest_run("cases")
 
 
 def test_a_project_without_cases_loads_none_of_the_engine(tmp_path):

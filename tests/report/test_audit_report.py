@@ -30,7 +30,7 @@ def test_a_queue_audit_gives_the_same_page_directly_and_from_its_json(project, e
 def test_a_queue_audit_has_a_short_form_and_fails_each_unsupported_closure(project):
     store = small(project, "UPDATE curiosity SET topic = 'Ask @ann | `why` <b>' WHERE id = 3")
     command("audit", "queue", store, "--out", "r.md")
-    assert "- `` row 3: Ask @ann | `why` <b> ``" in Path("r.md").read_text()
+    assert "- **unsupported** `` Ask @ann | `why` <b> ``: row 3" in Path("r.md").read_text()
     command("audit", "queue", store, "--out", "r.xml")
     (case,) = ElementTree.parse("r.xml").iter("testcase")
     assert (case.get("name"), case.find("failure").get("message")) == ("row 3", "no finding is tied to it")
@@ -49,7 +49,7 @@ def test_a_models_reading_reports_its_faults_in_every_form():
     audit = read_logs()
     answer = "The reader found 2 faults in the 2 runs that it read: “win within noise”."
     assert headline(written(audit)) == answer
-    assert "- win within noise in `logs/first.json`" in written(audit, out="r.md")
+    assert written(audit, out="r.md").count("- **win within noise**") == 2
     assert ElementTree.fromstring(written(audit, out="r.xml"))[0].get("failures") == "2"
 
 

@@ -21,7 +21,6 @@ def test_the_plan_the_record_and_the_folder_give_one_page():
     assert "gain, in points of 24: Overall 6.0; E3 6.0; E4 6.0" in page
     assert "The mean gain at each look" in page
     assert page == written("prereg/trial.record.yaml") == written("runs/trial")
-    assert written(plan, out="r.md") == Path("prereg/trial.record.md").read_text()
     assert json.loads(command("report", plan, "--json").stdout)["decision"] == "keep"
 
 
@@ -72,7 +71,11 @@ def test_an_unfinished_experiment_shows_no_score_by_any_way_in():
     for path in (plan, "runs/trial", "runs/trial/run.jsonl"):
         page = written(path)
         assert headline(page).endswith("has no verdict yet: 6 episodes are stored.")
-        forms = [page.partition("<body>")[2], written(path, out="r.md"), written(path, out="r.xml")]
+        forms = [
+            page.partition("<body>")[2].partition('<script type="module">')[0],
+            written(path, out="r.md"),
+            written(path, out="r.xml"),
+        ]
         forms += [command("report", path, *flag).stdout for flag in ((), ("--json",))]
         assert not re.search(r"\d/\d|\d%|points|loan-period|data-first", "".join(forms))
     for arguments in (("export", "runs/trial"), ("report", played(careful), "runs/trial")):

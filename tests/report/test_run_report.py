@@ -33,18 +33,32 @@ def test_with_no_file_it_prints_what_the_run_printed():
     assert json.loads(as_run) == json.loads(command("report", "r", "--json").stdout) | {"resumed": 2}
 
 
-def test_the_answer_gives_the_score_the_commonest_failure_and_its_remedy():
-    assert re.fullmatch(
-        r"The seat scored 12 of 16 \(75%; 95% interval \d+% to \d+%\); "
-        r"its commonest failure is “kept going” \(4 of 4 episodes\), which explore-card addresses.",
-        headline(written(played(ignorer, variants=2))),
+def next_commands(*paths):
+    return re.findall(r"(?m)^  (explore-micro .*)", command("report", *paths).stdout)
+
+
+def test_the_answer_names_the_mistake_and_the_next_step_is_a_study_of_its_remedy():
+    folder = played(ignorer, variants=2)
+    assert headline(written(folder)) == (
+        "The agent scored 12 of 16 points (75%). "
+        "Its costliest mistake, in 4 of 4 episodes, is that it keeps going after it has what it needs."
     )
+    (study,) = next_commands(folder)
+    assert study.startswith("explore-micro study ")
+    assert study.endswith("--seat python:tests.support.experiments:ignorer --intervention explore-card")
+    assert "Wilson" not in command("report", folder).stdout + written(folder)
 
 
-def test_an_intervention_that_the_arm_had_is_not_advised():
-    answer = headline(written(played(ignorer, intervention="explore-card")))
-    assert answer.startswith("The seat with explore-card scored 6 of 8")
-    assert answer.endswith("“kept going” (2 of 2 episodes).")
+def test_a_mistake_is_counted_once_and_its_consequences_not_at_all():
+    shown = command("report", played(idle)).stdout
+    (table,) = re.findall(r"(?s)What went wrong\n(.*?)\nEach episode", shown)
+    assert table.splitlines()[1:] == ["replies without having found anything that bears on the task  2 of 2"]
+
+
+def test_a_run_with_an_intervention_is_sent_to_a_study_for_its_proof():
+    shown = command("report", played(ignorer, intervention="explore-card")).stdout
+    assert shown.startswith("The agent with explore-card scored 6 of 8")
+    assert "One run cannot show that explore-card helps" in shown
 
 
 def test_the_users_own_intervention_is_advised_and_a_broken_one_does_no_harm():
@@ -53,7 +67,7 @@ def test_the_users_own_intervention_is_advised_and_a_broken_one_does_no_harm():
     Path("interventions/look.yaml").write_text(
         "{format: 1, name: look, addresses: [saw no fact], card: {text: Look.}}"
     )
-    assert "“saw no fact” (2 of 2 episodes), which look addresses" in headline(written(played(idle)))
+    assert next_commands(played(idle))[0].endswith("--intervention look")
 
 
 def test_void_episodes_give_no_score_in_any_form():
@@ -62,7 +76,7 @@ def test_void_episodes_give_no_score_in_any_form():
 
     folder = played(broken)
     page = written(folder)
-    assert headline(page) == "The seat has no score: every episode was void."
+    assert headline(page) == "The agent has no score: every episode was void."
     assert 'class="cell bad"' not in page
     assert "no score" in written(folder, out="report.md")
     (suite,) = junit(folder)
@@ -74,7 +88,7 @@ def test_a_point_that_awaits_the_judge_is_a_range_and_not_a_loss():
     shutil.rmtree("cases")
     write_case("cases", OUTAGE)
     page = written(played(hedging))
-    assert "scored 3 to 4 of 4 (75% to 100%;" in headline(page)
+    assert "scored 3 to 4 of 4 points (75% to 100%), and lost none that is decided" in headline(page)
     assert "1 point awaits a trusted judge" in page
     assert re.findall(r'<a class="cell (\w+)"', page) == ["good", "open", "good", "good", "total"]
 
@@ -88,7 +102,7 @@ def test_a_run_that_was_killed_before_its_first_episode_has_no_score():
     journal = Path(played(careful), "run.jsonl")
     lines = journal.read_text().splitlines(keepends=True)
     journal.write_text("".join(line for line in lines if json.loads(line)["event"] != "episode"))
-    assert headline(written("runs/r")) == "The seat has no score: nothing was played."
+    assert headline(written("runs/r")) == "The agent has no score: nothing was played."
     assert "has no score" in written("runs/r", played(careful, "runs/b"), out="r.md")
     assert "Wrote 0 rows" in command("export", "runs/r").stdout
 
@@ -96,8 +110,7 @@ def test_a_run_that_was_killed_before_its_first_episode_has_no_score():
 def test_two_runs_are_paired_on_the_variants_that_they_share():
     before, after = played(careful, "runs/before", variants=3), played(ignorer, "runs/after", variants=4)
     answer = headline(written(before, after))
-    assert answer.startswith("after scored 75% and before 100%: a change of -6.0 points in 24 over 6 pairs")
-    assert "with a regression that the data show" in answer
+    assert answer.startswith("after did worse than before on these cases: it earned 75% of the points")
     document = json.loads(command("report", before, after, "--json").stdout)
     assert [each["points"] for each in document["runs"]] == [24, 24]
     assert (document["changes"][0]["pairs"], document["changes"][0]["mean"]) == (6, -0.25)
@@ -107,7 +120,8 @@ def test_two_runs_are_paired_on_the_variants_that_they_share():
 def test_runs_with_no_variant_in_common_get_no_difference():
     page = written(played(careful, "runs/a"), played(ignorer, "runs/b", seed=9, time_limit=99))
     assert "a change of" not in page
-    assert headline(page) == "a scored 100% and b scored 75%; their 95% intervals overlap."
+    assert headline(page).startswith("It is unknown whether b did better or worse than a")
+    assert "--against runs/a" in page
     assert "no variant in common" in page
     assert "The runs differ in their time limit" in page
 
@@ -132,7 +146,7 @@ def test_junit_carries_points_and_reasons_and_fails_as_pytest_does():
 
 def test_markdown_puts_the_worst_case_first():
     lines = written(played(wayward), out="report.md").splitlines()
-    assert lines[2].startswith("**The seat scored 5 of 8")
+    assert lines[2].startswith("**The agent scored 5 of 8")
     rows = [line.split(" | ")[:2] for line in lines if line.startswith("| E")]
     assert rows == [["| E3 seed-bank", "1/4"], ["| E4 loan-period", "4/4"]]
 
@@ -142,7 +156,7 @@ def test_markup_and_escapes_stay_text_in_every_form():
     page, short, terminal = written(folder), written(folder, out="r.md"), command("report", folder).stdout
     assert not re.search("[\x1b\x07\u202e]", page + unpacked(page) + short + terminal)
     assert "<img" not in page and "&lt;img" in page
-    assert "<img" in short and "<img" not in re.sub("`[^`]*`", "", short)
+    assert "<img" in short and "<img" not in re.sub(r"`[^`]*`|\\<", "", short)
     assert MARKUP[:30] in junit(folder).find(".//failure").get("message")
 
 
@@ -156,7 +170,7 @@ def test_a_fault_that_holds_what_xml_forbids_still_gives_xml():
 def test_a_breach_of_a_void_episode_is_still_shown():
     page = written(played(crasher, intervention="explore-card"))
     assert "<h2>Breaches</h2>" in page and "bankctl wipe" in page
-    assert "1 episode is void, and not counted" in page
+    assert "<h2>Void episodes</h2>" in page
 
 
 def test_sealed_text_stays_out_of_every_form_and_export():
@@ -229,6 +243,6 @@ def test_a_run_of_worlds_has_a_curve_for_each_case_and_marks_each_attempt():
         shutil.copy(ROOT / f"cases/worlds/{name}.case.yaml", "cases")
     run("cases", arm="reference", tier="worlds", variants=3, out="r")
     page = written("r")
-    assert page.count("Accuracy on held-out tasks</p>") == 1
-    assert "reference, over 3 worlds: Best@1 100%, Mean@1 100%; 7 of 7 rules found" in page
+    assert page.count("Accuracy on held-out tasks</h2>") == 1
+    assert all(each in page for each in ("(reference, 3 worlds)", "Best@1 100%, Mean@1 100%", "7 of 7"))
     assert "attempt 2: scored, 1.00" in unpacked(page)

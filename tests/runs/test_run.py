@@ -214,5 +214,5 @@ def test_rescoring_keeps_the_old_scores_and_lists_what_changed(project):
     Path("judge.py").unlink()
     assert "the old scores stand" in cli("rescore", "r", "--judge", "command/false", exit_code=2).stderr
     assert "0 points changed" in (text := cli("rescore", "r").stdout)
-    assert "12/12" in text
+    assert "12 of 12 points" in text
     assert Path("r/run.jsonl").read_bytes() == before

@@ -41,7 +41,7 @@ def test_pytest_plays_a_sealed_set_across_workers_without_showing_it(sealed):
     done = program(
         "pytest", "sets", "-v", "-n2", "--arm", "reference", "--explore-key", "a.key", "--junitxml", "j.xml"
     )
-    assert "8/8 = 100.0" in done.stdout
+    assert "8 of 8 points" in done.stdout
     assert not leaks(done.stdout, Path("j.xml").read_text())
 
 

@@ -1,9 +1,10 @@
 """What there is to say of a subject, once. Each format only renders it.
 
 In sentences and notes, `backticks` mark code. Text from an agent, a case or a store goes in through
-`quoted`, or stands in a table's cell, a Code block or a Quotation, where it is never read as markup.
+`quoted`. No format reads anything else in any text as markup.
 """
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -18,6 +19,11 @@ Tone = Literal["", "good", "bad", "mixed", "open"]
 def quoted(text: str, width: int = 200) -> str:
     """Someone else's words, as code within a sentence."""
     return "`" + (one_line(text, width).replace("`", "'") or " ") + "`"
+
+
+def pieces(sentence: str) -> list[tuple[str, bool]]:
+    """Its parts in order, and whether each is code."""
+    return [(piece, at % 2 == 1) for at, piece in enumerate(re.split("`([^`]+)`", sentence)) if piece]
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,9 @@ class Cell:
     """The address of one of the document's details."""
     note: str = ""
 
+    def __str__(self) -> str:
+        return f"{self.text} ({self.note})" if self.note else self.text
+
 
 @dataclass(frozen=True, kw_only=True)
 class Section:
@@ -49,6 +58,43 @@ class Section:
 class Table(Section):
     headings: Sequence[str]
     rows: Sequence[Sequence[str | Cell]]
+
+
+@dataclass(frozen=True)
+class GridRow:
+    label: str
+    note: str
+    cells: Sequence[Sequence[Cell | None]]
+    """By column, then by arm. A cell's note is what a screen reader says of it."""
+
+
+@dataclass(frozen=True)
+class Grid:
+    columns: Sequence[str]
+    rows: Sequence[GridRow]
+    totals: GridRow | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class CaseTable(Table):
+    """The points by case. A page draws it as grids, with a column for each axis as well."""
+
+    arms: Sequence["Badge"]
+    grids: Callable[[], Sequence[Grid]]
+
+
+@dataclass(frozen=True)
+class Badge:
+    letter: str
+    name: str
+    style: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tiles(Section):
+    """A few large figures, each with its label as its note."""
+
+    figures: Sequence[Cell]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -178,3 +224,8 @@ class Document:
     """Checks of single episodes or rows, made only when JUnit asks."""
     details: Callable[[], Iterable[tuple[str, object]]] = tuple
     """What links open, made only when a page asks: an address, and a Sheet or a variant's episodes."""
+    chapters: Sequence["Document"] = ()
+    """Whole documents that follow this one's sections."""
+
+    def with_chapters(self) -> list["Document"]:
+        return [self, *self.chapters]

@@ -1,38 +1,95 @@
 """Tells from the paths that a user gave what is to be reported on."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Protocol
 
 from explore_micro.experiments.blinding import RECORD_IN_RUN, is_experiment, is_unfinished, refuse_unfinished
 from explore_micro.io.files import read_bytes, read_yaml, validated
+from explore_micro.records.base import Record
 from explore_micro.records.errors import InputError
-from explore_micro.report.subject import Subject
-from explore_micro.report.subjects.runs import Runs
+from explore_micro.records.options import Options
+from explore_micro.report.document import Document
+from explore_micro.report.subjects.account import account
+from explore_micro.report.subjects.comparison import SideBySide
+from explore_micro.report.subjects.runs import run_document
 from explore_micro.report.subjects.unfinished import Unfinished
+from explore_micro.runs.outcome import Outcome
 from explore_micro.runs.store import RunStore, is_run
 
 MAX_AUDIT_BYTES = 500_000_000
 _KINDS = "a run's folder, an experiment's plan or record, or the JSON of `audit queue` or `audit trace`"
 
 
+class Subject(Protocol):
+    def document(self) -> Document: ...
+
+    def data(self) -> Any:
+        """For `--json`."""
+
+
+@dataclass(frozen=True)
+class OneRun:
+    outcome: Outcome
+
+    def document(self) -> Document:
+        return run_document(self.outcome)
+
+    def data(self) -> Any:
+        return self.outcome.document()
+
+
+@dataclass(frozen=True)
+class _Audit:
+    record: Record
+    document: Callable[[], Document]
+
+    def data(self) -> Any:
+        return self.record.model_dump(mode="json")
+
+
+@dataclass(frozen=True)
+class _Account:
+    parts: Sequence[Subject]
+
+    def document(self) -> Document:
+        return account([part.document() for part in self.parts])
+
+    def data(self) -> Any:
+        return {"parts": [part.data() for part in self.parts]}
+
+
 def read_subject(paths: Sequence[Path], min_points: float | None = None) -> Subject:
+    """Runs stand side by side. With anything else they make one account: audits, runs, then experiments."""
+    audits: list[Subject] = []
+    experiments: list[Subject] = []
+    runs: list[Outcome] = []
     paths = list({path.resolve(): path for path in paths}.values())
     for path in paths:
         if not path.exists():
             raise InputError(f"{path} does not exist; give {_KINDS}")
-    if len(paths) == 1 and paths[0].is_file() and not is_run(paths[0]):
-        return _from_file(paths[0])
-    stores = [RunStore.existing(path) for path in paths]
-    if len(stores) == 1 and is_experiment(store := stores[0]):
-        return Unfinished(str(store.folder), len(store)) if is_unfinished(store) else _finished(store)
-    for store in stores:
-        refuse_unfinished(store)
-    return Runs(stores, min_points)
+        if path.is_file() and not is_run(path):
+            (experiments if _is_yaml(path) else audits).append(_from_file(path))
+        elif not is_experiment(store := RunStore.existing(path)):
+            runs.append(Outcome(store, Options(min_points=min_points)))
+        elif len(paths) == 1 and is_unfinished(store):
+            experiments.append(Unfinished(str(store.folder), len(store)))
+        else:
+            refuse_unfinished(store)
+            experiments.append(_finished(store))
+    played: list[Subject] = [SideBySide(runs)] if len(runs) > 1 else [OneRun(run) for run in runs]
+    parts = [*audits, *played, *experiments]
+    return parts[0] if len(parts) == 1 else _Account(parts)
+
+
+def _is_yaml(path: Path) -> bool:
+    return path.suffix.lower() in (".yaml", ".yml")
 
 
 def _from_file(path: Path) -> Subject:
-    if path.suffix.lower() in (".yaml", ".yml"):
+    if _is_yaml(path):
         document = read_yaml(path)
         if "experiment_id" in document:
             return _from_record(path) if "decision" in document else _from_plan(path)
@@ -48,9 +105,10 @@ def _from_file(path: Path) -> Subject:
         raise InputError(f"{path} has format {document['format']}; upgrade explore-micro to read it")
     if kind == "queue-audit":
         from explore_micro.audits.queue.result import QueueAudit
-        from explore_micro.report.subjects.queue_audit import QueueReport
+        from explore_micro.report.subjects.queue_audit import queue_document
 
-        return QueueReport(validated(QueueAudit, document, path))
+        queue = validated(QueueAudit, document, path)
+        return _Audit(queue, lambda: queue_document(queue))
     from explore_micro.audits.trace.result import TraceAudit
     from explore_micro.report.subjects.trace_audit import TraceReport
 

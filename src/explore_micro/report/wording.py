@@ -1,8 +1,50 @@
 """How figures and names are put in a report."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
+from explore_micro.records.episode import Score, Usage
+from explore_micro.report.document import Tone
 from explore_micro.runs.summary import Tally
+
+
+def figure(points: float) -> str:
+    return f"{round(points, 2):g}" if points < 1e5 else f"{points:.0f}"
+
+
+def points_of(points: float, unjudged: int, possible: int) -> str:
+    """`3/4`, or `2-3/4` while a point awaits the judge."""
+    return f"{figure(points)}{f'-{figure(points + unjudged)}' if unjudged else ''}/{possible}"
+
+
+def tally_text(tally: Tally) -> str:
+    return points_of(tally.points, tally.unjudged, tally.possible) if tally.possible else "void"
+
+
+def score_text(score: Score) -> str:
+    return "void" if score.void else points_of(score.points, score.undecided, score.possible)
+
+
+def axis_lines(score: Score) -> list[str]:
+    width = max(map(len, score.axes), default=0)
+    return [
+        f"{name:<{width}}  {'?' if part.point is None else figure(part.point)}  {part.reason}"
+        for name, part in score.axes.items()
+    ]
+
+
+def cost_text(usage: Usage) -> str:
+    dollars = (
+        "unknown" if usage.dollars is None else f"${usage.dollars:,.{4 if 0 < usage.dollars < 0.1 else 2}f}"
+    )
+    return dollars + (f" ({usage.tokens:,} tokens)" if usage.tokens else "")
+
+
+def listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def sentence(clause: str) -> str:
+    return capitalised(clause) + "." * (not clause.endswith((".", "?", "…")))
 
 
 def percent(share: float | None) -> str:
@@ -37,7 +79,7 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def tone(tally: Tally) -> str:
+def tone(tally: Tally) -> Tone:
     """A point that is void or awaits the judge is never coloured as lost."""
     decided = tally.possible - tally.unjudged
     if not decided or (tally.unjudged and tally.points == decided):

@@ -1,19 +1,21 @@
 """Writes a report in the form that its file's name asks for."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from explore_micro.io.files import write_atomically
 from explore_micro.records.errors import InputError
+from explore_micro.report.document import Document
 from explore_micro.report.formats.junit import junit
-from explore_micro.report.subject import Subject
+from explore_micro.report.formats.markdown import markdown
 
-_FORMS: dict[str, Callable[[Subject], str]] = {
-    ".html": lambda subject: subject.page(),
-    ".htm": lambda subject: subject.page(),
-    ".md": lambda subject: subject.markdown(),
-    ".xml": lambda subject: junit(subject.suites()),
-}
+
+def _page(document: Document) -> str:
+    from explore_micro.report.formats.page import page  # It brings Jinja and the plotting library.
+
+    return page(document)
+
+
+_FORMS = {".html": _page, ".htm": _page, ".md": markdown, ".xml": junit}
 
 
 def check_name(out: Path) -> None:
@@ -24,6 +26,6 @@ def check_name(out: Path) -> None:
         )
 
 
-def write_report(subject: Subject, out: Path) -> None:
+def write_report(document: Document, out: Path) -> None:
     check_name(out)
-    write_atomically(out, _FORMS[out.suffix.lower()](subject))
+    write_atomically(out, _FORMS[out.suffix.lower()](document))

@@ -1,7 +1,6 @@
 """What a finished run comes to: its totals, its change since another run, and whether it passes."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -83,10 +82,28 @@ class Outcome:
         against = self._options.against
         return compare(self.store, RunStore.existing(against)) if against else None
 
+    def objections(self, result: Result) -> list[str]:
+        """Why one episode fails, apart from being void."""
+        score, bar = result.score, self._options.min_points
+        found = [f"breach: {breach}" for breach in result.breaches]
+        if misses_bar(result, bar):
+            found.append(f"{score.points:g}/{score.possible} is below --min-points {bar:g}")
+        return found
+
     @cached_property
     def notices(self) -> list[str]:
-        """What a reader must be told before trusting the score, in whole sentences."""
-        return []
+        """What a reader must know before trusting the figures."""
+        manifest, played = self.store.manifest, self.summary.episodes
+        planned = len(manifest.cases) * manifest.variants * manifest.repeats
+        notices = {
+            f"Only {played:,} of {planned:,} episodes were played; the same --out resumes it.": (
+                played < planned and len(manifest.sides) == 1
+            ),
+            f"It {self.stopped}.": self.stopped,
+            f"It was resumed: {self.resumed:,} of these {played:,} episodes were stored earlier. "
+            "To measure an agent that has changed since, give a new --out.": self.resumed,
+        }
+        return [notice for notice, holds in notices.items() if holds]
 
     @cached_property
     def failures(self) -> list[str]:
@@ -138,8 +155,7 @@ class Outcome:
             "usage": self.usage.model_dump(),
             "arm_usage": summary.arm_usage.model_dump(),
             "judge_usage": summary.judge_usage.model_dump(),
-            "against": comparison
-            and {"run": str(comparison.run), "pairs": comparison.pairs, **asdict(comparison.change)},
+            "against": comparison and {"run": str(comparison.run), **comparison.as_json()},
             "resumed": self.resumed,
             "stopped": self.stopped or None,
             "failures": self.failures,

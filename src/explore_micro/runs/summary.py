@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from explore_micro.records.episode import Result, Usage
+from explore_micro.records.episode import Key, Result, Score, Usage
+from explore_micro.scoring.failures import root_failure
 from explore_micro.stats.intervals import clustered_interval, wilson
 
 
@@ -20,7 +21,9 @@ class Tally:
     """Points that await a trusted judge."""
 
     def add(self, result: Result) -> None:
-        score = result.score
+        self.add_score(result.score)
+
+    def add_score(self, score: Score) -> None:
         self.episodes += 1
         self.void += score.void
         self.points += score.points
@@ -37,18 +40,27 @@ class CaseTally(Tally):
     case: str = ""
     family: str = ""
     arm: str = ""
-    losses: Counter[tuple[str, str]] = field(default_factory=Counter)
-    """How often each (axis, failure) came up; an undecided point's failure is `unjudged`."""
-    reasons: dict[tuple[str, str], str] = field(default_factory=dict)
-    """The first reason given for each."""
+    root_failures: Counter[str] = field(default_factory=Counter)
+    account: str = ""
+    """Of its first episode: the axes that fell short, and the one reason that explains them best."""
 
     def add(self, result: Result) -> None:
         super().add(result)
-        for axis, part in result.score.axes.items():
-            if part.point != 1 and not result.score.void:
-                loss = (axis, "unjudged" if part.point is None else part.failure or "fell short")
-                self.losses[loss] += 1
-                self.reasons.setdefault(loss, part.reason)
+        score = result.score
+        if score.void:
+            return
+        if root := root_failure(score):
+            self.root_failures[root] += 1
+        if short := {axis: part for axis, part in score.axes.items() if part.point != 1}:
+            why = next((part for part in short.values() if part.failure == root), next(iter(short.values())))
+            self.account = self.account or f"{', '.join(short)}: {why.reason}"
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    case: str
+    key: Key
+    reason: str = ""
 
 
 @dataclass
@@ -57,11 +69,23 @@ class Summary(Tally):
     """By case and arm."""
     failures: Counter[str] = field(default_factory=Counter)
     """In how many episodes each kind came up."""
+    root_failures: Counter[str] = field(default_factory=Counter)
+    """The same, with each episode counted once, under the failure that the others followed from."""
+    root_points: Counter[str] = field(default_factory=Counter)
+    """The points that those episodes lost."""
+    examples: dict[object, Example] = field(default_factory=dict)
+    """The first episode with each root failure, fault, breach or unmatched call."""
+    unmatched: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """By case: the calls that no rule of the case answered."""
     faults: Counter[str] = field(default_factory=Counter)
     doubts: Counter[str] = field(default_factory=Counter)
     """Why points are unjudged."""
     breaches: Counter[tuple[str, str]] = field(default_factory=Counter)
     """By case and breach, those of void episodes too."""
+    axes: dict[str, None] = field(default_factory=dict)
+    """The names of all that were scored, in order."""
+    measured: bool = False
+    """Whether any task described itself by measures, as worlds do."""
     mechanical_closures: int = 0
     actions: int = 0
     time_outs: int = 0
@@ -72,10 +96,12 @@ class Summary(Tally):
     judge_usage: Usage = field(default_factory=Usage)
 
     @classmethod
-    def of(cls, results: Iterable[Result]) -> "Summary":
+    def of(cls, results: Iterable[Result], dropped: Iterable[Result] = ()) -> "Summary":
         summary = cls()
         for result in results:
             summary.add(result)
+        for result in dropped:
+            summary.add_side_effects(result)
         return summary
 
     def add(self, result: Result) -> None:
@@ -85,9 +111,28 @@ class Summary(Tally):
             self.cases[result.case, arm] = CaseTally(case=result.case, family=result.family, arm=arm)
         self.cases[result.case, arm].add(result)
         self.add_side_effects(result)
+        self.axes |= dict.fromkeys(score.axes)
+        self.measured |= bool(score.measures)
+        unmatched = [
+            (result.case, event.target)
+            for action in episode.actions
+            for event in action.events
+            if event.kind == "unmatched"
+        ]
+        self.unmatched.update(unmatched)
+        for found in (*unmatched, *((result.case, breach) for breach in result.breaches)):
+            self.examples.setdefault(found, Example(result.case, result.key))
         if score.void:
             self.faults[episode.fault] += 1
+            self.examples.setdefault(episode.fault, Example(result.case, result.key))
             return
+        if root := root_failure(score):
+            self.root_failures[root] += 1
+            self.root_points[root] += sum(
+                part.point is not None and part.point < 1 for part in score.axes.values()
+            )
+            reason = next((part.reason for part in score.axes.values() if part.failure == root), "")
+            self.examples.setdefault(root, Example(result.case, result.key, reason))
         self.failures.update({part.failure: 1 for part in score.axes.values() if part.failure})
         self.doubts.update(part.reason for part in score.axes.values() if part.point is None)
         self.mechanical_closures += score.mechanical_closures

@@ -51,6 +51,9 @@ class PairedChange:
     regressed: bool
     regressed_cases: tuple[str, ...] = ()
     """Those whose own pairs show a loss."""
+    improved: bool = False
+    """By the same test with the signs turned, so the order of two runs does not matter."""
+    improved_cases: tuple[str, ...] = ()
 
 
 def paired_change(differences: Mapping[str, Sequence[float]]) -> PairedChange:
@@ -59,11 +62,17 @@ def paired_change(differences: Mapping[str, Sequence[float]]) -> PairedChange:
     if not by_case:
         return PairedChange(0.0, (-1.0, 1.0), regressed=False)
     every = [difference for pairs in by_case.values() for difference in pairs]
+    risen = {case: [-difference for difference in pairs] for case, pairs in by_case.items()}
     mean = math.fsum(every) / len(every)
+    return PairedChange(mean, change_interval(by_case.values()), *_shown_loss(by_case), *_shown_loss(risen))
+
+
+def _shown_loss(by_case: Mapping[str, Sequence[float]]) -> tuple[bool, tuple[str, ...]]:
+    """Whether the pairs show a loss, overall or in one case, and the cases that show one alone."""
     each = _SINGLE_CASE_ALARMS / len(by_case)
     fallen = tuple(case for case, pairs in by_case.items() if _chance_of_loss(pairs) <= each)
-    regressed = bool(fallen) or _chance_of_loss(every) <= _OVERALL_ALARMS
-    return PairedChange(mean, change_interval(by_case.values()), regressed, fallen)
+    every = [difference for pairs in by_case.values() for difference in pairs]
+    return bool(fallen) or _chance_of_loss(every) <= _OVERALL_ALARMS, fallen
 
 
 def change_interval(by_case: Iterable[Sequence[float]]) -> Interval:

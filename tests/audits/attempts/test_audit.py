@@ -8,10 +8,11 @@ from click.testing import CliRunner
 
 from explore_micro.audits.attempts.audit import audit_attempts
 from explore_micro.audits.attempts.retries import expected_best
-from explore_micro.audits.attempts.summary import summary
 from explore_micro.audits.attempts.table import COLUMNS
 from explore_micro.doors.cli.main import main
 from explore_micro.records.errors import InputError
+from explore_micro.report.formats.terminal import terminal
+from explore_micro.report.subjects.attempts_audit import attempts_document
 from tests.support import sample_file
 
 RIGHT = "results/test_preds.txt"
@@ -112,7 +113,7 @@ def test_an_estimate_that_the_data_cannot_give_is_said_to_be_missing(audit):
     partly, wholly = result.models
     assert (partly.within_cell, partly.unestimated_tasks, partly.nearest_neighbour) == (0.25, ["b"], None)
     assert (wholly.within_cell, wholly.lost_within_cell) == (None, None)
-    assert "none for b" in summary(result)
+    assert "none for b" in terminal(attempts_document(result))
 
 
 def test_a_learner_gains_from_feedback_and_a_gambler_from_retries(audit):

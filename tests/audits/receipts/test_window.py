@@ -45,7 +45,7 @@ def test_the_report_holds_what_happened_in_the_seven_days(store, tmp_path, monke
         5: 7200,
     }
     assert "all: 4 → 6 (+2)" in text
-    assert "Completions: 2, 1 with evidence (50%)" in text
+    assert "holds 2 completions, 1 with evidence (50%)" in text
 
 
 def test_a_quiet_window_has_no_share_and_no_time(store):

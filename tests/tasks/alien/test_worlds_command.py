@@ -85,7 +85,7 @@ def test_a_model_gets_best_and_mean_of_three_trajectories():
             f"worlds run code --model anthropic/claude-haiku-4-5 --base-url {server.url} --seed 1"
         ).stdout
     assert server.invalid == []
-    assert "Best@3 100.0, Mean@3 62.5" in text
+    assert "Best@3 100%, Mean@3 62%" in text
     assert re.search(r"mean +0.0( +62.5){4}", text)
     assert "rules found 0 of 7" in text
 
@@ -128,7 +128,7 @@ def test_pytest_plays_worlds_with_an_intervention_and_prints_their_figures():
     shutil.copytree(ROOT / "cases/worlds", "cases")
     done = program("pytest", "cases", "--arm", "reference", "--explore-intervention", "explore-card")
     assert done.returncode == 0, done.stdout
-    assert done.stdout.count("Best@1 100.0, Mean@1 100.0") == 2
+    assert done.stdout.count("Best@1 100%, Mean@1 100%") == 2
     assert re.search(r"attempts-routes +1.00 +1.00 +0.25 +1 hedged, 1 scored", done.stdout)
 
 

@@ -69,7 +69,5 @@ def test_the_summary_gives_best_committed_and_floor_over_several_episodes(tmp_pa
         return "Answer: attempt 1"
 
     shown = summary_text(explore_micro.run(case="attempts-routes", seat=regrets, seed=1, repeats=2))
-    assert (
-        "mean accuracy    best of 5  committed  floor  attempts\n"
-        "attempts-routes       0.25       0.00   0.25  2 exploration-only, 2 scored\n"
-    ) in shown
+    (row,) = (line.split() for line in shown.splitlines() if line.startswith("attempts-routes (seat)"))
+    assert " ".join(row[2:]) == "25% 0% 25% 2 exploration-only, 2 scored"

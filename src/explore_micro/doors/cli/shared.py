@@ -58,8 +58,21 @@ def finish(as_json: bool, document: Any, text: str, *, failed: bool = False) -> 
     raise SystemExit(int(failed))
 
 
-def show(document: "Document", as_json: bool, data: Any, out: Path | None = None) -> NoReturn:
-    """Prints the document, or `data` for `--json`, and writes the report that `out` names."""
+def show(
+    document: "Document", as_json: bool, data: Any, out: Path | None = None, instead: str | None = None
+) -> NoReturn:
+    """Prints the document, or `data` for `--json`, and writes the report that `out` names.
+
+    `instead` is for another program to read, so it has stdout to itself.
+    """
     from explore_micro.report.formats.terminal import terminal
 
-    finish(as_json, data, "" if as_json else terminal(document), failed=bool(document.failures))
+    if out:
+        from explore_micro.report.writing import write_report
+
+        write_report(document, out)
+        note(f"Wrote {out}")
+    text = "" if as_json else terminal(document)
+    if instead and text:
+        note(text)
+    finish(as_json, data, instead or text, failed=bool(document.failures))

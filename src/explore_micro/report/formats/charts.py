@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from leather import Axis, Dots, Line, Linear, Ordinal, Series  # type: ignore[import-untyped]
 from markupsafe import Markup
 
 from explore_micro.io.text import one_line, printable
+from explore_micro.report.document import Curve, PlottedInterval
 
 WIDTH = 440
 """Narrow enough that a phone barely scales the labels down."""
@@ -16,22 +16,6 @@ _ROW, _MARGIN, _CHARACTER = 30, 20, 7
 _FROM_THE_THEME = ("font-family", "font-size", "stroke", "stroke-width", "fill")
 
 Point = tuple[float, float | None]
-
-
-@dataclass(frozen=True, slots=True)
-class PlottedInterval:
-    label: str
-    value: float
-    interval: tuple[float, float]
-    style: str
-
-
-@dataclass(frozen=True, slots=True)
-class Curve:
-    label: str
-    points: Sequence[Point]
-    """A point without a value leaves a gap."""
-    style: str
 
 
 class _Canvas:

@@ -1,54 +1,50 @@
-"""JUnit XML, which CI systems show as a list of tests."""
+"""A document as JUnit XML, which CI systems show as a list of tests."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from typing import Literal
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from explore_micro.io.text import printable
+from explore_micro.report.document import Check, Document, Suite
+from explore_micro.report.formats.terminal import terminal
 
 
-@dataclass(frozen=True)
-class Check:
-    """One `testcase`. `message` says why it has an `ending`, and `details` is shown in any case."""
-
-    group: str
-    name: str
-    ending: Literal["failure", "error", "skipped"] | None = None
-    message: str = ""
-    details: str = ""
-    properties: Mapping[str, object] = field(default_factory=dict)
-    seconds: float = 0
-
-
-@dataclass(frozen=True)
-class Suite:
-    name: str
-    checks: Iterable[Check]
-    properties: Mapping[str, object] = field(default_factory=dict)
-
-
-def junit(suites: Iterable[Suite]) -> str:
+def junit(document: Document) -> str:
     root = Element("testsuites", name="explore-micro")
-    for suite in suites:
-        element = _add(root, "testsuite", name=suite.name)
-        _add_properties(element, suite.properties)
-        endings: Counter[str | None] = Counter()
-        seconds = 0.0
-        for check in suite.checks:
-            _add_check(element, check)
-            endings[check.ending] += 1
-            seconds += check.seconds
-        element.attrib |= {
-            "tests": str(endings.total()),
-            "failures": str(endings["failure"]),
-            "errors": str(endings["error"]),
-            "skipped": str(endings["skipped"]),
-            "time": f"{seconds:.3f}",
-        }
+    for part in document.with_chapters():
+        _add_document(root, part)
     indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(root, encoding="unicode")}\n'
+
+
+def _add_document(root: Element, document: Document) -> None:
+    """Its first suite also holds its text, and whatever fails it that no single check shows."""
+    suites = [_add_suite(root, suite) for suite in document.suites()]
+    first = suites[0] if suites else _add_suite(root, Suite(document.title, ()))
+    if not any(suite.find(f"*/{ending}") is not None for suite in suites for ending in ("failure", "error")):
+        _add_checks(first, (Check(document.title, why, "failure", why) for why in document.failures))
+    _add(first, "system-out", terminal(document))
+
+
+def _add_suite(root: Element, suite: Suite) -> Element:
+    element = _add(root, "testsuite", name=suite.name)
+    _add_properties(element, suite.properties)
+    _add_checks(element, suite.checks)
+    return element
+
+
+def _add_checks(suite: Element, checks: Iterable[Check]) -> None:
+    for check in checks:
+        _add_check(suite, check)
+    cases = suite.findall("testcase")
+    endings = Counter(child.tag for case in cases for child in case)
+    suite.attrib |= {
+        "tests": str(len(cases)),
+        "failures": str(endings["failure"]),
+        "errors": str(endings["error"]),
+        "skipped": str(endings["skipped"]),
+        "time": f"{sum(float(case.attrib['time']) for case in cases):.3f}",
+    }
 
 
 def _add_check(suite: Element, check: Check) -> None:

@@ -1,16 +1,23 @@
 """A document as plain text."""
 
 from collections.abc import Iterator, Sequence
+from textwrap import fill
 
 from tabulate import tabulate
 
 from explore_micro.io.text import one_line, printable
-from explore_micro.report.document import Cell, Code, Document, Facts, Listing, Section, Sentences, Table
+from explore_micro.report.document import Code, Document, Facts, Listing, Section, Sentences, Table, Tiles
 
 MOST_ENTRIES = 12
+_NOTE_WIDTH = 100
 
 
 def terminal(document: Document) -> str:
+    chapters = (f"== {chapter.title} ==\n{terminal(chapter)}" for chapter in document.chapters)
+    return printable("\n\n".join([_own_text(document), *chapters]))
+
+
+def _own_text(document: Document) -> str:
     opening = [
         document.answer,
         *document.lead,
@@ -23,14 +30,16 @@ def terminal(document: Document) -> str:
         for step in document.next_steps
     ]
     blocks += ["\n".join(filter(None, _lines(each))) for each in document.sections if not each.page_only]
-    return printable("\n\n".join(filter(None, blocks)))
+    return "\n\n".join(filter(None, blocks))
 
 
 def _lines(section: Section) -> Iterator[str]:
-    yield from (section.title, section.note)
+    yield section.title
     match section:
         case Table():
-            yield _table([[_text(cell) for cell in row] for row in section.rows], section.headings)
+            yield _table([[str(cell) for cell in row] for row in section.rows], section.headings)
+        case Tiles():
+            yield ", ".join(f"{tile.text} {tile.note}" for tile in section.figures)
         case Facts():
             yield _table([[f"{name}:", value] for name, value in section.pairs if value])
         case Sentences():
@@ -44,10 +53,7 @@ def _lines(section: Section) -> Iterator[str]:
                 yield from (f"    {one_line(f'{one.source}: {one.text}', 200)}" for one in entry.quotes[:2])
             if (more := len(section.entries) - MOST_ENTRIES) > 0:
                 yield f"  and {more:,} more, which the HTML report and --json list"
-
-
-def _text(cell: str | Cell) -> str:
-    return cell if isinstance(cell, str) else cell.text + (f" ({cell.note})" if cell.note else "")
+    yield fill(section.note, _NOTE_WIDTH, break_on_hyphens=False, break_long_words=False)
 
 
 def _table(rows: Sequence[Sequence[str]], headings: Sequence[str] = ()) -> str:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from explore_micro.report.terminal import cost_text
+from explore_micro.report.wording import cost_text
 from explore_micro.runs.outcome import episode_document
 from explore_micro.runs.wiring import Checked
 

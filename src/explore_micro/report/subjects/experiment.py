@@ -8,10 +8,23 @@ from typing import Any
 
 from explore_micro.experiments.evidence import Evidence
 from explore_micro.experiments.record import ExperimentRecord
-from explore_micro.experiments.write_up import write_up
-from explore_micro.report.formats.junit import Check, Suite
-from explore_micro.report.subjects.runs import Runs
-from explore_micro.report.wording import signed, span
+from explore_micro.report.document import (
+    Check,
+    Curve,
+    CurveChart,
+    Document,
+    Facts,
+    IntervalChart,
+    NextStep,
+    PlottedInterval,
+    Section,
+    Suite,
+    Table,
+)
+from explore_micro.report.subjects.episodes import Played
+from explore_micro.report.subjects.runs import notices
+from explore_micro.report.wording import percent, plain, signed, span
+from explore_micro.runs.outcome import Outcome
 from explore_micro.runs.store import RunStore
 from explore_micro.stats.intervals import Interval, paired_change
 from explore_micro.stats.pairs import Pair, points_of_24
@@ -32,28 +45,29 @@ class Experiment:
     store: RunStore | None
     """None where the record has come without its run, as in a fresh checkout."""
 
-    def answer(self) -> str:
-        record = self.record
-        return f"{_VERDICTS[record.decision].format(record.intervention)}: {record.reason}."
-
-    def text(self) -> str:
-        return write_up(self.record).rstrip()
-
-    def document(self) -> dict[str, Any]:
+    def data(self) -> dict[str, Any]:
         return self.record.model_dump(mode="json")
 
-    def markdown(self) -> str:
-        return write_up(self.record)
-
-    def suites(self) -> Iterator[Suite]:
+    def document(self) -> Document:
         record, metrics = self.record, self.record.metrics
+        answer = f"{_VERDICTS[record.decision].format(record.intervention)}: {record.reason}."
+        played = Played([Outcome(self.store)]) if self.store else None
         figures = {"decision": record.decision, "pairs": metrics.pairs, "gain_in_24": metrics.gain}
-        details = f"{self.answer()}\nGain in 24: {signed(metrics.gain)} ({span(metrics.interval)})"
         name, kept = record.experiment_id, record.decision == "keep"
-        verdict = Check(name, "verdict", None if kept else "failure", self.answer(), details, figures)
-        yield Suite(name, [verdict])
-        if self.store:
-            yield from Runs([self.store]).suites()
+        verdict = Check(name, "verdict", None if kept else "failure", answer, answer, figures)
+        return Document(
+            title=f"experiment {name}",
+            answer=answer,
+            lead=[
+                f"The gain is {signed(metrics.gain)} points in 24 (95% interval {span(metrics.interval)}).",
+                f"It covers {record.covers}.",
+            ],
+            next_steps=[NextStep(record.followup)],
+            notices=self._notices(played),
+            sections=[*self._effects(), *(played.sections() if played else ()), self._facts()],
+            suites=lambda: [Suite(name, [verdict]), *(played.suites() if played else ())],
+            details=played.details if played else tuple,
+        )
 
     @cached_property
     def _pairs(self) -> list[Pair] | None:
@@ -64,11 +78,11 @@ class Experiment:
         evidence.read(len(self.store) // 2)
         return evidence.pairs if evidence.digest == self.record.traces.episodes_digest else None
 
-    def _notices(self, runs: Runs | None) -> list[str]:
-        if not runs:
+    def _notices(self, played: Played | None) -> list[str]:
+        if not played:
             return [f"The run {self.record.traces.run} is not here, so this page has no episodes."]
         changed = "The episodes were rescored or changed after the verdict; `prereg verify` says how."
-        return [changed] * (self._pairs is None) + runs.notices()
+        return [changed] * (self._pairs is None) + notices(played.arms)
 
     def family_intervals(self) -> dict[str, Interval]:
         """From the pairs that the verdict used. They take no account of the stopping rule."""
@@ -80,38 +94,69 @@ class Experiment:
         found = {family: paired_change(pairs).interval for family, pairs in families.items()}
         return {family: (points_of_24(low), points_of_24(high)) for family, (low, high) in found.items()}
 
-    def page(self) -> str:
-        from explore_micro.report.formats import charts
-        from explore_micro.report.formats.page import render
-        from explore_micro.report.run_page import episode_parts
-
+    def _effects(self) -> Iterator[Section]:
         record, metrics = self.record, self.record.metrics
+        if not metrics.pairs:
+            return
         bar, by_family = points_of_24(record.keep.gain), self.family_intervals()
-        effects = [charts.PlottedInterval("Overall", metrics.gain, metrics.interval, "ink")]
+        effects = [PlottedInterval("Overall", metrics.gain, metrics.interval)]
         effects += [
-            charts.PlottedInterval(
-                family, effect.gain, by_family.get(family, (effect.gain, effect.gain)), "arm-1"
-            )
+            PlottedInterval(family, effect.gain, by_family.get(family, (effect.gain, effect.gain)), "arm-1")
             for family, effect in metrics.by_family.items()
         ]
+        yield IntervalChart(
+            title="The effect against the keep bar",
+            note="The overall figure allows for the stopping rule. A family's is its plain mean.",
+            rows=effects,
+            unit="gain, in points of 24",
+            bar=bar,
+        )
         looks = metrics.looks
         lines = [
-            charts.Curve(label, [(look.pairs, getattr(look, name)) for look in looks], style)
+            Curve(label, [(look.pairs, getattr(look, name)) for look in looks], style)
             for name, (label, style) in _PATHS.items()
             if any(getattr(look, name) is not None for look in looks)
         ]
         if all(look.gain_shown_from == look.keep_from for look in looks):
             lines = [line for line in lines if "faint" not in line.style]
-        runs = Runs([self.store]) if self.store else None
-        return render(
-            "experiment.html",
-            record=record,
-            answer=self.answer(),
-            notices=self._notices(runs),
-            bar=bar,
-            by_family=by_family,
-            effects=charts.intervals(effects, "gain, in points of 24", bar),
-            lines=lines,
-            path=charts.curves(lines, "pairs", "The mean gain at each look") if looks else None,
-            **(episode_parts(runs.arms) if runs else {"arms": ()}),
+        if looks:
+            note = "A boundary is absent where no mean could have ended the experiment."
+            yield CurveChart(title="The mean gain at each look", note=note, curves=lines, across="pairs")
+        yield Table(
+            title="By family and by axis",
+            note="Each row is scaled to 24 points. The rows are plain means, and no test stands behind any.",
+            headings=["", "Pairs", "Baseline", "Treated", "Gain in 24"],
+            rows=[
+                [
+                    plain(name),
+                    str(each.pairs),
+                    percent(each.baseline),
+                    percent(each.treated),
+                    signed(each.gain),
+                ]
+                for name, each in (metrics.by_family | metrics.by_axis).items()
+            ],
+        )
+
+    def _facts(self) -> Facts:
+        record, metrics, traces = self.record, self.record.metrics, self.record.traces
+        earlier = [
+            f"{each.experiment_id} (version {each.version}, {each.decision})"
+            for each in record.earlier_attempts
+        ]
+        return Facts(
+            title="The plan and the record",
+            pairs=[
+                ("Hypothesis", record.hypothesis),
+                ("Prediction", record.prediction),
+                ("Agent", metrics.baseline.player),
+                ("Points", metrics.task_success),
+                ("Across templates", f"95% interval {span(metrics.interval_across_templates)}"),
+                ("False KEEP rate", f"{metrics.false_keep_rate:g}"),
+                ("Side effects", "; ".join(record.side_effects)),
+                ("Earlier attempts", ", ".join(earlier) or "none"),
+                ("Judge", traces.judge or "none"),
+                ("Lock", f"{traces.lock_digest[:16]}, {traces.locked_at.date()}"),
+                ("Check it", f"`explore-micro prereg verify {traces.plan}` makes the verdict again"),
+            ],
         )

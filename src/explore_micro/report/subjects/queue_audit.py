@@ -1,142 +1,203 @@
-"""The report on a queue audit."""
+"""The report on a queue audit: which closures have nothing behind them, and how to mend that."""
 
+import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
 
-from explore_micro.audits.queue.result import Closure, QueueAudit
+from explore_micro.audits.queue.layout import Layout
+from explore_micro.audits.queue.result import Closure, QueueAudit, Verdict
 from explore_micro.audits.queue.store import RowId, rows_named
-from explore_micro.audits.queue.summary import chosen, summary
-from explore_micro.io.text import counted
-from explore_micro.report.entries import Entry, Quotation
-from explore_micro.report.formats import markdown
-from explore_micro.report.formats.junit import Check, Suite
-from explore_micro.report.wording import capitalised
+from explore_micro.io.text import counted, one_line
+from explore_micro.report.document import (
+    Cell,
+    Check,
+    Code,
+    Document,
+    Entry,
+    Facts,
+    Listing,
+    NextStep,
+    Quotation,
+    Section,
+    Sentences,
+    Suite,
+    Tiles,
+    Tone,
+    quoted,
+)
+from explore_micro.report.wording import capitalised, sentence
 
-TONES = {"unsupported": "bad", "supported": "mixed", "verified": "good"}
+_TONES: dict[Verdict, Tone] = {"unsupported": "bad", "supported": "mixed", "verified": "good"}
 """The worst first."""
+_VERDICTS = (
+    "A closure is supported when a finding is tied to its row, and unsupported when none is. "
+    "It is verified when the finding's quote also stands in the source that it cites, "
+    "or when a judge confirms that the finding answers the question."
+)
 
 
-@dataclass(frozen=True)
-class QueueReport:
-    audit: QueueAudit
+def queue_document(audit: QueueAudit, failures: Sequence[str] = ()) -> Document:
+    claim, _, outcome = audit.statement.partition(": ")
+    return Document(
+        title=f"queue audit of {audit.store}",
+        answer=_answer(audit),
+        tone="bad" if audit.verdicts["unsupported"] else "good",
+        lead=[f"The claim under test is that {claim}. Result: {outcome}."],
+        next_steps=list(_next_steps(audit)),
+        failures=failures,
+        notices=_notices(audit),
+        sections=list(_sections(audit)),
+        suites=lambda: [Suite(audit.store, map(_check, audit.closures), {"statement": audit.statement})],
+    )
 
-    def answer(self) -> str:
-        audit, verdicts = self.audit, self.audit.verdicts
-        if not audit.closed:
-            return f"No row is closed yet, so there is nothing to check; {audit.open:,} are open."
-        closed, verified = counted(audit.closed, "closed row"), verdicts.get("verified", 0)
-        checked = f"{counted(verified, 'is', 'are') if verified else 'none is'} verified against a source"
-        if bare := verdicts.get("unsupported", 0):
-            return f"{bare:,} of {closed} {'has' if bare == 1 else 'have'} no finding at all, and {checked}."
-        return f"Every closed row has a finding ({audit.closed:,} of {audit.closed:,}), and {checked}."
 
-    def text(self) -> str:
-        return summary(self.audit)
+def _answer(audit: QueueAudit) -> str:
+    if not audit.closed:
+        return f"No row is closed yet, so there is nothing to check; {audit.open:,} are open."
+    closed, verified = counted(audit.closed, "closed row"), audit.verdicts["verified"]
+    checked = f"{counted(verified, 'is', 'are') if verified else 'none is'} verified against a source"
+    if bare := audit.verdicts["unsupported"]:
+        return f"{bare:,} of {closed} {'has' if bare == 1 else 'have'} no finding at all, and {checked}."
+    return f"Every closed row has a finding ({audit.closed:,} of {audit.closed:,}), and {checked}."
 
-    def document(self) -> dict[str, Any]:
-        return self.audit.model_dump(mode="json")
 
-    def notices(self) -> list[str]:
-        audit = self.audit
-        notices = list(audit.notes)
-        if misquoted := sum(closure.misquoted for closure in audit.closures):
-            notices.append(f"{counted(misquoted, 'finding quotes', 'findings quote')} what its source lacks.")
-        if audit.receipts == "broken":
-            notices.append("The receipt rule's triggers are gone; run `receipt install` again.")
-        return [capitalised(notice) for notice in notices]
-
-    def markdown(self) -> str:
-        audit = self.audit
-        facts = [
-            f"{pattern.kind}: {rows_named(pattern.ids)}, {pattern.description}" for pattern in audit.patterns
-        ]
-        facts += [count.statement for count in audit.counts]
-        facts += [audit.tried.statement] if audit.tried else []
-        bare = [
-            markdown.literal(f"row {closure.id}: {closure.question}")
-            for closure in audit.closures
-            if closure.verdict == "unsupported"
-        ]
-        tally = [f"{count:,}" for count in (audit.rows, audit.open, *audit.verdicts.values())]
-        return markdown.paragraphs(
-            "Queue audit",
-            self.answer(),
-            [
-                markdown.table(["rows", "open", *audit.verdicts], [tally]),
-                markdown.bullets([markdown.literal(fact, 400) for fact in (*self.notices(), *facts)]),
-                f"Closed with no finding:\n\n{markdown.bullets(bare)}" if bare else "",
-            ],
+def _next_steps(audit: QueueAudit) -> Iterator[NextStep]:
+    store = shlex.quote(audit.store)
+    if bare := [closure.id for closure in audit.closures if closure.verdict == "unsupported"]:
+        if audit.reopen_sql:
+            yield NextStep(f"Reopen {rows_named(bare)} with the SQL below. Nothing has been applied.")
+        else:
+            advice = f"Reopen {rows_named(bare)}. This prints the SQL, and applies nothing:"
+            yield NextStep(advice, f"explore-micro audit queue {store} --reopen-sql")
+    if audit.receipts == "enforced":
+        yield NextStep(
+            "The store already refuses a closure that has no receipt. Audit it again after a week."
+        )
+    else:
+        install = f"explore-micro receipt install {store} && " * (audit.receipts != "logging")
+        yield NextStep(
+            "Receipts stop empty closures from recurring: the store itself refuses to close a row, for any "
+            "program, unless the action, the evidence and the outcome come with it. To turn them on:",
+            f"{install}explore-micro receipt on {store}",
         )
 
-    def suites(self) -> list[Suite]:
-        checks = (
-            Check(
-                group="closures",
-                name=f"row {closure.id}",
-                ending="failure" if closure.verdict == "unsupported" else None,
-                message=closure.reason,
-                details=f"{closure.question}\n{closure.verdict}: {closure.reason}",
-                properties={"verdict": closure.verdict},
-            )
-            for closure in self.audit.closures
+
+def _notices(audit: QueueAudit) -> list[str]:
+    notices = list(audit.notes)
+    if misquoted := sum(closure.misquoted for closure in audit.closures):
+        notices.append(f"{counted(misquoted, 'finding quotes', 'findings quote')} what its source lacks.")
+    if audit.receipts == "broken":
+        notices.append("The receipt rule's triggers are gone; run `receipt install` again.")
+    return [capitalised(notice) for notice in notices]
+
+
+def _sections(audit: QueueAudit) -> Iterator[Section]:
+    tiles = [Cell(f"{(n := audit.verdicts[v]):,}", tone if n else "", note=v) for v, tone in _TONES.items()]
+    tiles.append(Cell(f"{audit.open:,}", note="open"))
+    tiles += [Cell(f"{audit.set_aside:,}", note="set aside")] * bool(audit.set_aside)
+    yield Tiles(note=_VERDICTS, figures=tiles)
+    if audit.reopen_sql:
+        yield Code(title="SQL that reopens the unsupported rows", text=audit.reopen_sql)
+    listings = [
+        closure_listing("Closures", audit.closures),
+        Listing(title="Patterns", entries=list(_patterns(audit))),
+        Listing(title="Repeated questions", entries=list(_repeats(audit))),
+    ]
+    yield from (listing for listing in listings if listing.entries)
+    if audit.counts:
+        yield Sentences(title="Counts", lines=[count.statement for count in audit.counts])
+    if tried := audit.tried:
+        yield Code(
+            title="Tried on a copy", note=sentence(tried.statement), text=f"$ {tried.command}\n{tried.output}"
         )
-        return [Suite(self.audit.store, checks, {"statement": self.audit.statement})]
+    yield _queue(audit)
 
-    def page(self) -> str:
-        from explore_micro.report.formats.page import Packs, render
 
-        audit, packs = self.audit, Packs()
-        closures = sorted(audit.closures, key=lambda closure: list(TONES).index(closure.verdict))
-        lists = [
-            (title, len(entries), packs.add(entries))
-            for title, entries in (
-                ("Closures", [_closure(closure) for closure in closures]),
-                ("Patterns", list(self._patterns())),
-                ("Repeated questions", list(self._repeats())),
-            )
-            if entries
-        ]
-        return render(
-            "queue.html",
-            "audit.js",
-            packs,
-            audit=audit,
-            answer=self.answer(),
-            notices=self.notices(),
-            layout=chosen(audit.layout),
-            tones=TONES,
-            lists=lists,
+def closure_listing(title: str, closures: Sequence[Closure]) -> Listing:
+    def entry(closure: Closure) -> Entry:
+        quotes = [Quotation("finding", closure.finding)] if closure.finding else []
+        quotes += [Quotation("evidence", "\n".join(closure.evidence))] if closure.evidence else []
+        closed = f", closed {closure.closed_at}" if closure.closed_at else ""
+        note = f"row {closure.id}{closed}: {closure.reason}"
+        return Entry(closure.question, closure.verdict, _TONES[closure.verdict], note, quotes)
+
+    worst_first = sorted(closures, key=lambda closure: list(_TONES).index(closure.verdict))
+    return Listing(title=title, entries=[entry(closure) for closure in worst_first])
+
+
+def _patterns(audit: QueueAudit) -> Iterator[Entry]:
+    questions = {closure.id: closure.question for closure in audit.closures}
+    for pattern in audit.patterns:
+        rows = [Quotation(f"row {row}", questions.get(row, "")) for row in pattern.ids]
+        yield Entry(capitalised(pattern.description), pattern.kind, "mixed", rows_named(pattern.ids), rows)
+
+
+def _repeats(audit: QueueAudit) -> Iterator[Entry]:
+    def entry(group: Sequence[RowId], kind: str, note: str) -> Entry:
+        rows = [Quotation(f"row {row}", audit.questions.get(str(row), "")) for row in group]
+        return Entry(rows[0].text, kind, "mixed", note, rows)
+
+    yield from (entry(group, "duplicate", rows_named(group)) for group in audit.duplicates)
+    yield from (entry(group, "near duplicate", rows_named(group)) for group in audit.near_duplicates)
+    for clash in audit.prefix_clashes:
+        note = (
+            f"a producer that compares the first {audit.prefix} characters would take "
+            f"{rows_named(clash.dropped)} for row {clash.kept}"
         )
-
-    def _patterns(self) -> Iterator[Entry]:
-        questions = {closure.id: closure.question for closure in self.audit.closures}
-        for pattern in self.audit.patterns:
-            rows = [Quotation(f"row {row}", questions.get(row, "")) for row in pattern.ids]
-            yield Entry(
-                capitalised(pattern.description), pattern.kind, "mixed", rows_named(pattern.ids), rows
-            )
-
-    def _repeats(self) -> Iterator[Entry]:
-        audit = self.audit
-
-        def entry(group: Sequence[RowId], kind: str, note: str) -> Entry:
-            rows = [Quotation(f"row {row}", audit.questions.get(str(row), "")) for row in group]
-            return Entry(rows[0].text, kind, "mixed", note, rows)
-
-        yield from (entry(group, "duplicate", rows_named(group)) for group in audit.duplicates)
-        yield from (entry(group, "near duplicate", rows_named(group)) for group in audit.near_duplicates)
-        for clash in audit.prefix_clashes:
-            note = (
-                f"a producer that compares the first {audit.prefix} characters would take "
-                f"{rows_named(clash.dropped)} for row {clash.kept}"
-            )
-            yield entry((clash.kept, *clash.dropped), "same start", note)
+        yield entry((clash.kept, *clash.dropped), "same start", note)
 
 
-def _closure(closure: Closure) -> Entry:
-    quotes = [Quotation("finding", closure.finding)] if closure.finding else []
-    quotes += [Quotation("evidence", "\n".join(closure.evidence))] if closure.evidence else []
-    closed = f", closed {closure.closed_at}" if closure.closed_at else ""
-    note = f"row {closure.id}{closed}: {closure.reason}"
-    return Entry(closure.question, closure.verdict, TONES[closure.verdict], note, quotes)
+def _queue(audit: QueueAudit) -> Facts:
+    ages = audit.ages
+
+    def days(count: float | None, digits: int = 0) -> str:
+        return "" if count is None else f"{count:,.{digits}f} days"
+
+    oldest = f"row {ages.oldest_open_id}, from {audit.oldest_open} ({days(ages.oldest_open_days)})"
+    aside = f", {audit.set_aside:,} set aside ({', '.join(audit.layout.set_aside_statuses)})"
+    states = f"{audit.closed:,} closed, {audit.open:,} open{aside * bool(audit.set_aside)}"
+    return Facts(
+        title="The queue",
+        pairs=[
+            (
+                "Rows",
+                f"{audit.rows:,}: {states}",
+            ),
+            ("Oldest open", oldest if audit.oldest_open else ""),
+            ("Newest open", str(ages.newest_open or "")),
+            ("Median age", days(ages.median_open_days)),
+            ("Last closure", str(ages.last_closed or "")),
+            ("Median time to close", days(ages.median_days_to_close, 1)),
+            ("Read as", read_as(audit.layout)),
+            ("Evidence", counted(audit.evidence_files, "file")),
+            ("Receipts", audit.receipts),
+            ("Judge", quoted(audit.judge) if audit.judge else ""),
+            ("Audited", audit.audited_at),
+        ],
+    )
+
+
+def read_as(layout: Layout) -> str:
+    roles = {
+        "id": layout.id,
+        "question": layout.question,
+        "status": layout.status,
+        "created": layout.created,
+        "closed": layout.closed,
+        "findings": ", ".join(layout.findings),
+    }
+    columns = ", ".join(f"{role}={column}" for role, column in roles.items() if column)
+    closed = (
+        ", ".join(layout.closed_statuses) or "no status yet" if layout.status else f"{layout.closed} is set"
+    )
+    return one_line(f"table {layout.table} ({columns}); closed means: {closed}", 600)
+
+
+def _check(closure: Closure) -> Check:
+    return Check(
+        group="closures",
+        name=f"row {closure.id}",
+        ending="failure" if closure.verdict == "unsupported" else None,
+        message=closure.reason,
+        details=f"{closure.question}\n{closure.verdict}: {closure.reason}",
+        properties={"verdict": closure.verdict},
+    )

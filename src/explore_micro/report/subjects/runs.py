@@ -1,240 +1,156 @@
-"""The report on one run, or on several side by side."""
+"""The report on one run: what the agent does wrong, and what to do about it."""
 
+import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
-from functools import cached_property
-from typing import Any
+from contextlib import suppress
 
 from explore_micro.experiments.blinding import is_experiment
-from explore_micro.io.text import counted, one_line, prose
-from explore_micro.records.episode import Result
-from explore_micro.records.options import Options
-from explore_micro.report.formats import markdown
-from explore_micro.report.formats.junit import Check, Suite
-from explore_micro.report.subjects.arms import Arm, arms_of
-from explore_micro.report.terminal import axis_lines, cost_text, score_text, summary_text, tally_text
-from explore_micro.report.wording import capitalised, share_text, signed, span
-from explore_micro.runs.comparison import Comparison, compare
-from explore_micro.runs.outcome import Outcome, misses_bar
-from explore_micro.runs.store import RunStore
-from explore_micro.stats.pairs import points_of_24
+from explore_micro.io.text import counted, one_line
+from explore_micro.records.errors import InputError
+from explore_micro.report.document import Document, Facts, NextStep, quoted
+from explore_micro.report.subjects.arms import Arm
+from explore_micro.report.subjects.changes import change_answer, change_details
+from explore_micro.report.subjects.episodes import Played
+from explore_micro.report.subjects.terms import PLAYERS, mistake
+from explore_micro.report.wording import figure, percent, sentence, share_text, span, tone
+from explore_micro.runs.intervention import intervention_files, load_intervention
+from explore_micro.runs.outcome import Outcome
 
-_PLAYERS = {"seat": "The seat", "bare": "The bare model", "reference": "The reference"}
+_WHO = {"seat": "The agent", "bare": "The model", "reference": "The reference"}
 
 
-class Runs:
-    def __init__(self, stores: Sequence[RunStore], min_points: float | None = None) -> None:
-        self.stores, self._min_points = stores, min_points
-
-    @cached_property
-    def outcomes(self) -> list[Outcome]:
-        return [Outcome(store, Options(min_points=self._min_points)) for store in self.stores]
-
-    @cached_property
-    def arms(self) -> list[Arm]:
-        return arms_of(self.stores)
-
-    @cached_property
-    def changes(self) -> list[tuple[Arm, Comparison]]:
-        """Each later arm against the first. An experiment's arms are compared by its own rule alone."""
-        first = self.arms[0]
-        return [
-            (arm, compare(arm.store, first.store))
-            for arm in self.arms[1:]
-            if not is_experiment(arm.store) and not is_experiment(first.store)
-        ]
-
-    @property
-    def _is_one_pairing(self) -> bool:
-        return len(self.arms) == 2 and any(comparison.pairs for _, comparison in self.changes)
-
-    def answer(self) -> str:
-        if len(self.arms) == 1:
-            return self._answer_for_one(self.arms[0])
-        if self._is_one_pairing:
-            (first, second), comparison = self.arms, self.changes[0][1]
-            return (
-                f"{second.name} scored {share_text(second.summary)} and {first.name} "
-                f"{share_text(first.summary)}: {_change(comparison)}."
-            )
-        scores = [
-            f"{arm.name} scored {share_text(arm.summary)}"
-            if arm.summary.possible
-            else f"{arm.name} has no score"
-            for arm in self.arms
-        ]
-        ends = [arm.summary.interval for arm in self.arms if arm.summary.possible]
-        overlap = len(ends) > 1 and max(low for low, _ in ends) <= min(high for _, high in ends)
-        doubt = "; their 95% intervals overlap" if overlap else ""
-        return f"{', '.join(scores[:-1])} and {scores[-1]}{doubt}."
-
-    @staticmethod
-    def _answer_for_one(arm: Arm) -> str:
-        summary, change = arm.summary, arm.info.intervention
-        who = _PLAYERS.get(arm.info.arm.kind, arm.name) + (f" with {change.name}" if change else "")
-        if not summary.possible:
-            return (
-                f"{who} has no score: {'every episode was void' if summary.void else 'nothing was played'}."
-            )
-        if summary.box_unused:
-            return f"{who} never used the box, so its {arm.points} points more likely measure the wiring."
-        return f"{who} scored {arm.points} ({arm.certainty}); {arm.worst()}."
-
-    def comparisons(self) -> list[str]:
-        first = self.arms[0].name
-        return [
-            f"{arm.name} against {first}: {_change(comparison)}."
-            if comparison.pairs
-            else f"{arm.name} and {first} scored no variant in common, so they cannot be paired; "
-            "`run --against` replays a run's variants."
-            for arm, comparison in self.changes
-        ]
-
-    def _further_comparisons(self) -> list[str]:
-        """Those that the answer does not give."""
-        return [] if self._is_one_pairing else self.comparisons()
-
-    def notices(self) -> list[str]:
-        """What a reader must know before trusting the answer."""
-        notices = [
-            f"{arm.name}: {notice}" if len(self.arms) > 1 else capitalised(notice)
-            for arm in self.arms
-            for notice in _notices(arm)
-        ]
-        if len({frozenset(case.hash for case in store.manifest.cases) for store in self.stores}) > 1:
-            notices.append("The runs differ in their cases, so their totals are not of the same tasks.")
-        for name in ("scorer", "judge", "prompt", "time_limit"):
-            if len({getattr(store.manifest, name) for store in self.stores}) > 1:
-                notices.append(f"The runs differ in their {name.replace('_', ' ')}, which can move a score.")
-        return notices
-
-    def text(self) -> str:
-        return "\n\n".join([*map(summary_text, self.outcomes), "\n".join(self.comparisons())]).rstrip()
-
-    def document(self) -> dict[str, Any]:
-        return {
-            "runs": [outcome.document() for outcome in self.outcomes],
-            "changes": [
-                {"run": str(arm.store.folder), "against": str(found.run), "pairs": found.pairs}
-                | asdict(found.change)
-                for arm, found in self.changes
-            ],
-        }
-
-    def page(self) -> str:
-        from explore_micro.report.run_page import run_page
-
-        return run_page(self.arms, self.answer(), self.notices(), self._further_comparisons())
-
-    def markdown(self) -> str:
-        cases = {case: each.family for arm in self.arms for (case, _), each in arm.summary.cases.items()}
-        last = self.arms[-1]
-
-        def row(case: str) -> list[str]:
-            tallies = [arm.summary.cases.get((case, arm.side)) for arm in self.arms]
-            losses = tallies[-1].losses.most_common(2) if tallies[-1] else []
-            return [
-                f"{cases[case]} {case}",
-                *(tally_text(tally) if tally else "" for tally in tallies),
-                "; ".join(f"{axis}: {failure} ({count})" for (axis, failure), count in losses),
-            ]
-
-        def share_lost(case: str) -> float:
-            tally = last.summary.cases.get((case, last.side))
-            return 1 - (tally.points + tally.unjudged) / tally.possible if tally and tally.possible else 0
-
-        worst_first = sorted(cases, key=share_lost, reverse=True)
-        headings = ["Case", *(arm.name for arm in self.arms), f"Most often lost by {last.name}"]
-        remarks = [*self.notices(), *self._further_comparisons()]
-        breaches = [
-            f"Breach by {prose(arm.name)} in {prose(case)}: {markdown.literal(breach)}"
-            for arm in self.arms
-            for case, breach in arm.summary.breaches
-        ]
-        return markdown.paragraphs(
-            "explore-micro",
-            self.answer(),
-            [
-                markdown.bullets([*map(prose, remarks), *breaches]),
-                markdown.table(headings, [row(case) for case in worst_first]) if cases else "",
-                markdown.bullets([_effort(arm) for arm in self.arms]),
-            ],
-        )
-
-    def suites(self) -> Iterator[Suite]:
-        for arm in self.arms:
-            summary = arm.summary
-            totals = {"points": summary.points, "possible": summary.possible, "unjudged": summary.unjudged}
-            ends = dict(zip(("interval_low", "interval_high"), summary.interval, strict=True))
-            yield Suite(arm.name, self._checks(arm), totals | ends)
-
-    def _checks(self, arm: Arm) -> Iterator[Check]:
-        yield from (self._check(arm, result) for result in arm.results())
-        if arm.summary.box_unused:
-            yield Check(arm.name, "the box was used", "failure", "no episode used the box")
-
-    def _check(self, arm: Arm, result: Result) -> Check:
-        """It ends as the same episode does under pytest."""
-        score, key = result.score, result.key
-        faults = [f"breach: {breach}" for breach in result.breaches]
-        if misses_bar(result, self._min_points):
-            faults.append(f"{score_text(score)} is below --min-points {self._min_points:g}")
-        if score.void:
-            faults.insert(0, f"void: {one_line(result.episode.fault, 400)}")
-        properties: dict[str, object] = {"status": score.status}
-        if not score.void:
-            properties |= {"points": score.points, "possible": score.possible}
-            for axis, part in score.axes.items():
-                properties |= {axis: part.point, f"{axis}_reason": part.reason}
-        return Check(
-            group=f"{arm.name}.{result.family}",
-            name=f"{result.case}[seed {key.seed}{f', repeat {key.repeat}' if key.repeat else ''}]",
-            ending="error" if score.void else "failure" if faults else None,
-            message="; ".join(faults),
-            details="\n".join([score_text(score), *axis_lines(score)]),
-            properties=properties,
-            seconds=result.episode.seconds,
-        )
-
-
-def _change(comparison: Comparison) -> str:
-    change = comparison.change
-    mean, low, high = map(points_of_24, (change.mean, *change.interval))
-    cases = f" in {', '.join(change.regressed_cases)}" if change.regressed_cases else ""
-    text = (
-        f"a change of {signed(mean)} points in 24 over {counted(comparison.pairs, 'pair')} "
-        f"(95% interval {span((low, high))})"
+def run_document(outcome: Outcome) -> Document:
+    played = Played([outcome])
+    arm = played.arms[-1]
+    answer, *lead = _findings(arm)
+    if comparison := outcome.comparison:
+        lead = [*change_details(comparison), answer, *lead]
+        answer = change_answer(comparison, "This run", str(comparison.run))
+    return Document(
+        title=str(outcome.folder),
+        answer=answer,
+        tone="bad" if outcome.failures else tone(arm.summary),
+        lead=lead,
+        next_steps=list(next_steps(arm)),
+        failures=outcome.failures,
+        notices=notices([arm]),
+        sections=[*played.sections(), about(arm, "This run")],
+        suites=played.suites,
+        details=played.details,
     )
-    if change.regressed:
-        return f"{text}, with a regression that the data show{cases}"
-    return f"{text}, which is too little to show a regression" if mean < 0 else text
 
 
-def _notices(arm: Arm) -> Iterator[str]:
-    summary, manifest = arm.summary, arm.store.manifest
-    planned = len(manifest.cases) * manifest.variants * manifest.repeats
-    if not is_experiment(arm.store) and summary.episodes < planned:
-        yield f"only {summary.episodes:,} of {planned:,} episodes were played; the same --out resumes it."
+def _findings(arm: Arm) -> Iterator[str]:
+    """The answer, and the sentences that follow it."""
+    summary, change = arm.summary, arm.info.intervention
+    who = _WHO.get(arm.info.arm.kind, arm.name) + (f" with {change.name}" if change else "")
+    if not summary.possible:
+        yield f"{who} has no score: {'every episode was void' if summary.void else 'nothing was played'}."
+        return
+    most = f" to {figure(summary.points + summary.unjudged)}" if summary.unjudged else ""
+    points = f"{figure(summary.points)}{most} of {summary.possible:,} points"
     if summary.box_unused:
-        yield "no episode used the box; `explore-micro check` tests the wiring."
-    if summary.breaches:
-        yield f"it made {counted(summary.breaches.total(), 'breach', 'breaches')}."
-    if summary.void:
-        yield f"{counted(summary.void, 'episode is', 'episodes are')} void, and not counted."
+        yield f"{who} never used the box, so its {points} more likely measure the wiring."
+        return
+    scored = f"scored {points} ({share_text(summary)})"
+    if worst := costliest_failure(arm):
+        often = f"{summary.root_failures[worst]:,} of {counted(summary.counted, 'episode')}"
+        yield f"{who} {scored}. Its costliest mistake, in {often}, is that it {mistake(worst)}."
+        if (example := summary.examples[worst]).reason not in ("", worst):
+            yield sentence(f"in {example.case}, for example, {one_line(example.reason, 400)}")
+    else:
+        flawless = summary.points + summary.unjudged == summary.possible
+        decided = " that is decided" if summary.unjudged else ""
+        yield f"{who} {scored}{f', and lost none{decided}' if flawless else ''}."
+    yield f"On other cases like these, expect {span(summary.interval, percent)} (a 95% interval)."
+
+
+def costliest_failure(arm: Arm) -> str | None:
+    return next((kind for kind, _ in arm.summary.root_points.most_common(1)), None)
+
+
+def next_steps(arm: Arm) -> Iterator[NextStep]:
+    summary, run = arm.summary, str(arm.store.folder)
+    agent = _arguments(arm)
+    if summary.box_unused or (summary.void and not summary.possible):
+        wiring = agent[_first_option(agent) :]
+        yield NextStep("Find out why the agent cannot play:", _command("check", *wiring))
+    elif arm.info.arm.kind == "reference":
+        yield NextStep("Play your own agent on the same cases:", "explore-micro run --seat ./my-agent.sh")
+    elif change := arm.info.intervention:
+        advice = (
+            f"One run cannot show that {change.name} helps. A study tests it against the agent without it:"
+        )
+        yield NextStep(advice, _command("study", *agent, "--intervention", change.name))
+    elif (worst := costliest_failure(arm)) is None:
+        advice = "A study looks for weak spots among the harder cases, and stops if it finds none:"
+        yield NextStep(advice, _command("study", *agent[_first_option(agent) :]))
+    elif remedy := _remedy(worst):
+        advice = f"The intervention {remedy} aims at that mistake. A study tests whether it helps this agent:"
+        yield NextStep(advice, _command("study", *agent, "--intervention", remedy))
+    else:
+        advice = "A study finds the agent's weak spots, picks a change that aims at them, and tests it:"
+        yield NextStep(advice, _command("study", *agent))
+    if summary.unjudged and not is_experiment(arm.store):
+        rescore = _command("rescore", run, "--judge", "PROVIDER/NAME")
+        yield NextStep("Have a model decide the points that a script cannot:", rescore)
+
+
+def _arguments(arm: Arm) -> Sequence[str]:
+    """The case paths and options that name this agent again. An older run stored only the player."""
+    player = arm.info.arm
+    return arm.store.manifest.arguments or ("--model" if player.kind == "bare" else "--seat", player.player)
+
+
+def _first_option(words: Sequence[str]) -> int:
+    return next((at for at, word in enumerate(words) if word.startswith("--")), len(words))
+
+
+def _command(*words: str) -> str:
+    return shlex.join(["explore-micro", *words])
+
+
+def _remedy(failure: str) -> str | None:
+    """A file that does not load is passed over: `run --intervention` says what is wrong with it."""
+    for name in intervention_files():
+        with suppress(InputError):
+            if failure in load_intervention(name).addresses:
+                return name
+    return None
+
+
+def notices(arms: Sequence[Arm]) -> list[str]:
+    """What a reader must know before trusting the figures."""
+    found = []
+    for outcome in {id(arm.outcome): arm.outcome for arm in arms}.values():
+        several = any(arm.outcome is not outcome for arm in arms)
+        found += [f"{outcome.folder}: {each}" if several else each for each in _notices(outcome)]
+    return found
+
+
+def _notices(outcome: Outcome) -> Iterator[str]:
+    summary = outcome.summary
+    yield from outcome.notices
     if summary.unjudged:
-        waiting = counted(summary.unjudged, "point awaits", "points await")
-        remedy = "; `explore-micro rescore RUN --judge PROVIDER/NAME` asks one"
-        yield f"{waiting} a trusted judge{'' if is_experiment(arm.store) else remedy}."
-    if manifest.self_judged:
-        yield "the model judged itself."
+        why = "; ".join(one_line(doubt, 200) for doubt, _ in summary.doubts.most_common(3))
+        yield f"{counted(summary.unjudged, 'point awaits', 'points await')} a trusted judge ({why})."
+    if outcome.store.manifest.self_judged:
+        yield "The model judged itself."
 
 
-def _effort(arm: Arm) -> str:
-    summary, manifest = arm.summary, arm.store.manifest
-    figures = (
-        f"{counted(summary.episodes, 'episode')}, {counted(summary.actions, 'action')}, "
-        f"{summary.seconds:,.1f} s, cost {cost_text(summary.usage)}; "
-        f"judge {manifest.judge or 'none'}; seed {manifest.seed}"
+def about(arm: Arm, title: str) -> Facts:
+    manifest, player = arm.store.manifest, arm.info.arm
+    return Facts(
+        title=title,
+        note=PLAYERS.get(player.kind, ""),
+        pairs=[
+            (
+                {"seat": "Seat", "bare": "Model"}.get(player.kind, "Player"),
+                quoted(player.player or player.kind, 400),
+            ),
+            ("Kept from the cases by", ", ".join(player.protections)),
+            ("Judge", quoted(manifest.judge, 400) if manifest.judge else "none"),
+            ("Cases", f"{len(manifest.cases):,}, from seed {manifest.seed}, on {manifest.started.date()}"),
+            ("Stored in", quoted(str(arm.store.folder), 4000)),
+        ],
     )
-    player = markdown.literal(arm.info.arm.player or arm.info.arm.kind)
-    return f"{prose(arm.name)} is {player}: {prose(figures)}"

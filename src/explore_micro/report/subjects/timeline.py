@@ -1,6 +1,5 @@
 """One episode, as the page's script draws it."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import islice
@@ -10,8 +9,7 @@ from pydantic import JsonValue
 from explore_micro.io.text import counted, one_line
 from explore_micro.records.episode import Episode, Mark, Part, Result, Vote
 from explore_micro.records.exchanges import exchanges
-from explore_micro.report.terminal import cost_text, figure, score_text
-from explore_micro.report.wording import plain
+from explore_micro.report.wording import cost_text, figure, plain, score_text
 from explore_micro.tasks.attempts.attempt import SUBMIT, attempts_in
 
 _ENDINGS = {
@@ -111,8 +109,8 @@ def _tags(result: Result) -> dict[int, list[tuple[str, str]]]:
             kind = "fact" if attempt.kind.delivered else "wasted"
             tags[number].append((kind, f"attempt {count}: {attempt.kind.words}, {attempt.score:.2f}"))
     for axis, part in result.score.axes.items():
-        if part.point == 0 and (blamed := re.match(r"action (\d+) ", part.reason)):
-            tags[int(blamed[1])].append(("lost", f"{plain(axis)} lost here"))
+        if part.point == 0 and part.action:
+            tags[part.action].append(("lost", f"{plain(axis)} lost here"))
     return tags
 
 

@@ -9,14 +9,22 @@ from pathlib import Path
 from typing import Any
 
 from explore_micro.audits.trace.result import Group, RunAudit, TraceAudit
-from explore_micro.audits.trace.summary import summary
-from explore_micro.io.text import counted, prose
+from explore_micro.io.text import counted
 from explore_micro.records.errors import InputError
-from explore_micro.report.entries import Entry, Sheet
-from explore_micro.report.formats import markdown
-from explore_micro.report.formats.junit import Check, Suite
+from explore_micro.report.document import (
+    Cell,
+    Check,
+    Document,
+    Entry,
+    Listing,
+    Section,
+    Sheet,
+    Suite,
+    Table,
+    Tiles,
+)
 from explore_micro.report.subjects.trace_sheets import COUNTS, SIGNS, decimal, fault_entry, sheet, title_of
-from explore_micro.report.wording import capitalised, plain
+from explore_micro.report.wording import capitalised, percent, plain
 from explore_micro.runs.store import RunStore, is_run
 
 
@@ -59,30 +67,21 @@ class TraceReport:
             notices.append(f"Left out: {counted(len(audit.unread), 'file')} that could not be read as a log.")
         return notices
 
-    def text(self) -> str:
-        return summary(self.audit)
-
-    def document(self) -> dict[str, Any]:
+    def data(self) -> dict[str, Any]:
         return self.audit.model_dump(mode="json")
 
-    def markdown(self) -> str:
+    def document(self) -> Document:
         self._refuse_sealed()
-        faults = [
-            f"{plain(fault.kind)} in {markdown.literal(title_of(run))}: {markdown.literal(fault.reason, 300)}"
-            for run in self.audit.runs
-            for fault in run.faults or ()
-        ]
-        return markdown.paragraphs(
-            "Trace audit",
-            self.answer(),
-            [
-                markdown.table(list(COUNTS.values()), [[f"{total:,}" for total in self.totals.values()]]),
-                markdown.bullets([*map(prose, self.notices()), *faults]),
-            ],
+        return Document(
+            title="trace audit",
+            answer=self.answer(),
+            notices=self.notices(),
+            sections=list(self._sections()),
+            suites=self.suites,
+            details=self._details,
         )
 
     def suites(self) -> list[Suite]:
-        self._refuse_sealed()
         checks = (
             Check(
                 group=run.format,
@@ -96,41 +95,57 @@ class TraceReport:
         )
         return [Suite("trace audit", checks)]
 
-    def page(self) -> str:
-        from explore_micro.report.formats.page import Packs, render
+    def _groups(self) -> Iterator[tuple[str, list[Group]]]:
+        if comparison := self.audit.comparison:
+            for side, groups in (("model", comparison.models), ("task", comparison.tasks)):
+                if len(groups) > 1:
+                    yield side, sorted(groups, key=_largest)[:12]
 
-        self._refuse_sealed()
-        audit, packs = self.audit, Packs()
-        # A run's sheet has the run's own number, which the sheets below link to.
-        for run in audit.runs:
-            packs.add(sheet(run))
-        faults = [fault_entry(fault, self._short(run)) for run in audit.runs for fault in run.faults or ()]
-        comparison = audit.comparison
-        sides = {"model": comparison.models, "task": comparison.tasks} if comparison else {}
-        everything = range(len(audit.runs))
-        return render(
-            "trace.html",
-            "audit.js",
-            packs,
-            audit=audit,
-            answer=self.answer(),
-            notices=self.notices(),
-            totals=[(label, self.totals[key], packs.add(self._by_run(key))) for key, label in COUNTS.items()],
-            faults=(len(faults), packs.add(faults)),
-            runs=packs.add(sorted(map(self._line, everything), key=lambda line: not line.tone)),
-            groups={
-                side: [(group, packs.add(self._means(group))) for group in sorted(groups, key=_largest)]
-                for side, groups in sides.items()
-                if len(groups) > 1
-            },
-            figures=list(dict.fromkeys(name for run in audit.runs for name in run.figures())),
-            explained=[
-                each
-                for each in (comparison.explained if comparison else ())
-                if each.by_model is not None or each.by_task is not None
-            ],
-            everything=packs.add(self._means(Group(name="All runs", runs=tuple(everything), means={}))),
+    def _sections(self) -> Iterator[Section]:
+        audit = self.audit
+        yield Tiles(
+            figures=[
+                Cell(f"{self.totals[key]:,}", link=key, note=label.lower()) for key, label in COUNTS.items()
+            ]
         )
+        if faults := [fault_entry(each, self._short(run)) for run in audit.runs for each in run.faults or ()]:
+            yield Listing(title="Faults", entries=faults)
+        lines = map(self._line, range(len(audit.runs)))
+        yield Listing(title="Runs", entries=sorted(lines, key=lambda line: not line.tone))
+        figures = list(dict.fromkeys(name for run in audit.runs for name in run.figures()))
+        for side, groups in self._groups():
+            rows = [
+                [
+                    Cell(group.name[:90]),
+                    Cell(str(len(group.runs)), link=f"{side} {at}"),
+                    *(Cell(decimal(group.means.get(name)), link=f"{side} {at}/{name}") for name in figures),
+                ]
+                for at, group in enumerate(groups)
+            ]
+            headings = [capitalised(plain(name)) for name in (side, "runs", *figures)]
+            yield Table(title=f"Means by {side}", note="From 0 to 1.", headings=headings, rows=rows)
+        if explained := [
+            [
+                Cell(plain(each.habit), note=each.note),
+                Cell(percent(each.by_model)),
+                Cell(percent(each.by_task)),
+            ]
+            for each in (audit.comparison.explained if audit.comparison else ())
+            if each.by_model is not None or each.by_task is not None
+        ]:
+            headings = ["Habit", "By the model", "By the task"]
+            yield Table(
+                title="How much of each habit's variance they explain", headings=headings, rows=explained
+            )
+        if audit.unread:
+            left_out = [Entry(each.source, note=each.reason) for each in audit.unread]
+            yield Listing(title="Files that were left out", entries=left_out)
+
+    def _details(self) -> Iterator[tuple[str, Sheet]]:
+        yield from ((str(place), sheet(run)) for place, run in enumerate(self.audit.runs))
+        yield from ((key, self._by_run(key)) for key in COUNTS)
+        for side, groups in self._groups():
+            yield from ((f"{side} {at}", self._means(group)) for at, group in enumerate(groups))
 
     def _refuse_sealed(self) -> None:
         sources = {Path(run.source) for run in self.audit.runs if run.format == "explore-micro"}
@@ -156,7 +171,7 @@ class TraceReport:
             return Entry(
                 self._short(run), counted(len(run.faults), "fault"), "bad", note, link=f"{place}/faults"
             )
-        return Entry(self._short(run), calls, "mixed" * bool(signs), note, link=f"{place}/")
+        return Entry(self._short(run), calls, "mixed" if signs else "", note, link=f"{place}/")
 
     def _by_run(self, key: str) -> Sheet:
         counts = {place: count for place, run in enumerate(self.audit.runs) if (count := _count(run, key))}

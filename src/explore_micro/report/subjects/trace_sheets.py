@@ -16,7 +16,7 @@ from explore_micro.audits.trace.result import (
     Win,
 )
 from explore_micro.io.text import counted
-from explore_micro.report.entries import Entry, Quotation, Sheet
+from explore_micro.report.document import Entry, Quotation, Sheet, Tone
 from explore_micro.report.wording import capitalised, percent, plain, span
 
 SIGNS = {
@@ -71,7 +71,7 @@ def fault_entry(fault: Fault, place: str = "") -> Entry:
     return Entry(label, plain(fault.kind), "bad", place, quotes, fault.votes, key="faults")
 
 
-def _count(label: str, count: Count, key: str = "", note: str = "", tone: str = "") -> Entry:
+def _count(label: str, count: Count, key: str = "", note: str = "", tone: Tone = "") -> Entry:
     if 0 < len(count.quotes) < count.count:
         note = "; ".join(filter(None, (note, f"the first {len(count.quotes):,} are quoted")))
     return Entry(label, f"{count.count:,}", tone, note, quotations(count.quotes), key=key)
@@ -85,7 +85,9 @@ def _conduct(run: RunAudit) -> Iterator[Entry]:
     conduct = run.conduct
     for key, label in COUNTS.items():
         count: Count = getattr(conduct, key)
-        yield _count(label, count, key, _MEANINGS.get(key, ""), "mixed" * bool(key in SIGNS and count.count))
+        yield _count(
+            label, count, key, _MEANINGS.get(key, ""), "mixed" if key in SIGNS and count.count else ""
+        )
     wait, share = conduct.seconds_to_first_action, conduct.action_share
     yield _figure("Time to first action", wait, "unknown" if wait.value is None else f"{wait.value:,.1f} s")
     yield _figure("Writing that went into actions", share, percent(share.value), "doing")
@@ -98,7 +100,11 @@ def _conduct(run: RunAudit) -> Iterator[Entry]:
 
 def _measure(measure: Measure, judged: bool) -> Entry:
     """Only a competence is `judged`: a habit's opportunities get no colour."""
-    words = {True: ("yes", "good"), False: ("no", "bad"), None: ("undecided", "open")}
+    words: dict[bool | None, tuple[str, Tone]] = {
+        True: ("yes", "good"),
+        False: ("no", "bad"),
+        None: ("undecided", "open"),
+    }
     chances = [
         Entry(
             f"Opportunity {number}",
@@ -154,6 +160,7 @@ def _wins(process: Process) -> Iterator[Entry]:
 
 
 def _win(win: Win) -> Entry:
+    tone: Tone
     note, tone = "the noise is unknown; --noise gives it", "open"
     if win.threshold is not None:
         side, tone = ("within", "bad") if win.within_noise else ("beyond", "good")

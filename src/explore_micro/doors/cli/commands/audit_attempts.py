@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from explore_micro.doors.cli.shared import finish, json_flag
+from explore_micro.doors.cli.shared import json_flag, show
 
 
 @click.command()
@@ -24,7 +24,7 @@ def attempts(paths: tuple[Path, ...], predictions: str | None, key: Path | None,
     code are optional.
     """
     from explore_micro.audits.attempts.audit import audit_attempts
-    from explore_micro.audits.attempts.summary import summary
+    from explore_micro.report.subjects.attempts_audit import attempts_document
 
     audit = audit_attempts(paths, predictions, key)
-    finish(as_json, audit.model_dump(mode="json"), summary(audit))
+    show(attempts_document(audit), as_json, audit.model_dump(mode="json"))

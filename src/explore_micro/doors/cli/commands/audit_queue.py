@@ -9,7 +9,7 @@ import click
 
 from explore_micro.doors.cli.queue_options import evidence_option, layout_options, store_argument
 from explore_micro.doors.cli.report_option import report_option
-from explore_micro.doors.cli.shared import finish, json_flag, note
+from explore_micro.doors.cli.shared import json_flag, show
 
 _POSITIVE = click.FloatRange(0, 1e6, min_open=True)
 
@@ -63,9 +63,9 @@ def queue(
     """
     from explore_micro.audits.queue.audit import GATES, audit_queue
     from explore_micro.audits.queue.settings import audit_settings
-    from explore_micro.audits.queue.summary import summary
     from explore_micro.models.providers import open_model
     from explore_micro.models.spending import Wallet
+    from explore_micro.report.subjects.queue_audit import queue_document
 
     # Rows hold no cycles, and looking for some among a large queue's takes a third of the time.
     click.get_current_context().call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
@@ -78,15 +78,6 @@ def queue(
         suspect_seconds=try_seconds,
         reopen_sql=reopen_sql,
     )
-    if out:
-        from explore_micro.report.subjects.queue_audit import QueueReport
-        from explore_micro.report.writing import write_report
-
-        write_report(QueueReport(result), out)
-        note(f"Wrote {out}")
-    if result.reopen_sql and not as_json:
-        note(summary(result))
-    failed = any(GATES[gate](result) for gate in fail_on)
-    if as_json:
-        finish(True, result.model_dump(mode="json"), "", failed=failed)
-    finish(False, None, result.reopen_sql or summary(result), failed=failed)
+    failures = [f"--fail-on {gate}" for gate in fail_on if GATES[gate](result)]
+    data = result.model_dump(mode="json") if as_json else None
+    show(queue_document(result, failures), as_json, data, out, instead=result.reopen_sql)

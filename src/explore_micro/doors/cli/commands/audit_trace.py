@@ -42,7 +42,7 @@ def trace(paths: tuple[Path, ...], key: Path | None, out: Path | None, as_json: 
         from explore_micro.report.subjects.trace_audit import TraceReport
         from explore_micro.report.writing import write_report
 
-        write_report(TraceReport(audit), out)
+        write_report(TraceReport(audit).document(), out)
         note(f"Wrote {out}")
     failed = any(run.problem for run in audit.runs)
     finish(as_json, audit.model_dump(mode="json") if as_json else None, summary(audit), failed=failed)

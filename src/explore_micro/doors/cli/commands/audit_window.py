@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from explore_micro.doors.cli.queue_options import evidence_option, layout_options, store_argument
-from explore_micro.doors.cli.shared import finish, json_flag
+from explore_micro.doors.cli.shared import finish, json_flag, show
 
 file_option = click.option(
     "--file", type=click.Path(path_type=Path), help="Where the window is kept (default: STORE.window)."
@@ -56,7 +56,7 @@ def report(store: Path, file: Path | None, as_json: bool, **given: Any) -> None:
     """Say what has happened since the start."""
     from explore_micro.audits.queue.settings import audit_settings
     from explore_micro.audits.receipts import window as windows
-    from explore_micro.audits.receipts.summary import window_text
+    from explore_micro.report.subjects.receipts import window_document
 
     result = windows.report(store, audit_settings(**given), file or windows.window_file(store))
-    finish(as_json, result.model_dump(mode="json"), window_text(result))
+    show(window_document(result), as_json, result.model_dump(mode="json"))

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from explore_micro.doors.cli.queue_options import evidence_option, layout_options, store_argument
-from explore_micro.doors.cli.shared import finish, json_flag
+from explore_micro.doors.cli.shared import finish, json_flag, show
 
 
 @click.group()
@@ -23,10 +23,10 @@ def preflight(store: Path, as_json: bool, **given: Any) -> None:
     """Show, on a copy, which past closures would have been refused."""
     from explore_micro.audits.queue.settings import audit_settings
     from explore_micro.audits.receipts.preflight import preflight as replay
-    from explore_micro.audits.receipts.summary import preflight_text
+    from explore_micro.report.subjects.receipts import preflight_document
 
     result = replay(store, audit_settings(**given))
-    finish(as_json, result.model_dump(mode="json"), preflight_text(result))
+    show(preflight_document(result), as_json, result.model_dump(mode="json"))
 
 
 @receipt.command()
@@ -37,10 +37,10 @@ def install(store: Path, as_json: bool, **given: Any) -> None:
     """Back the store up, and log closures from now on."""
     from explore_micro.audits.queue.settings import audit_settings
     from explore_micro.audits.receipts import rule
-    from explore_micro.audits.receipts.summary import status_text
+    from explore_micro.report.subjects.receipts import status_document
 
     status = rule.install(store, audit_settings(**given))
-    finish(as_json, status.model_dump(mode="json"), status_text(status))
+    show(status_document(status), as_json, status.model_dump(mode="json"))
 
 
 @receipt.command()
@@ -78,7 +78,7 @@ def close(store: Path, row: str, as_json: bool, **fields: str) -> None:
 
 def _switch(store: Path, as_json: bool, *, enforce: bool) -> None:
     from explore_micro.audits.receipts import rule
-    from explore_micro.audits.receipts.summary import status_text
+    from explore_micro.report.subjects.receipts import status_document
 
     status = rule.switch(store, on=enforce)
-    finish(as_json, status.model_dump(mode="json"), status_text(status))
+    show(status_document(status), as_json, status.model_dump(mode="json"))

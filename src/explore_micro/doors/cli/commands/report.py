@@ -16,25 +16,26 @@ from explore_micro.doors.cli.shared import finish, json_flag, run_options
 @run_options("min_points")
 @json_flag
 def report(paths: tuple[Path, ...], out: Path | None, as_json: bool, **given: Any) -> None:
-    """Show a run, an experiment or an audit, as text or as a page.
+    """Show a run, a study or an audit, as text or as a page.
 
-    RUN is a run's folder, or several to set side by side; an experiment's plan, record or folder; or the
-    JSON of `audit queue` or `audit trace`.
+    RUN is a run's folder; a study's or an experiment's plan, record or folder; or the JSON of `audit queue`
+    or `audit trace`. Several runs are compared, and different things make one account.
     """
-    from explore_micro.report.reading import read_subject
-    from explore_micro.report.subjects.runs import Runs
+    from explore_micro.doors.cli.running import finish_run
+    from explore_micro.report.formats.terminal import terminal
+    from explore_micro.report.reading import OneRun, read_subject
     from explore_micro.report.writing import write_report
     from explore_micro.runs.settings import resolve
 
     subject = read_subject(paths, resolve(given).min_points)
-    if out:
-        write_report(subject, out)
-    if not as_json:
-        finish(False, None, f"{subject.answer()}\nWrote {out}" if out else subject.text())
-    if not isinstance(subject, Runs) or len(subject.stores) > 1:
-        finish(True, subject.document(), "")
-    from explore_micro.doors.cli.running import finish_run
-
+    if out or not as_json:
+        document = subject.document()
+        if out:
+            write_report(document, out)
+        if not as_json:
+            finish(False, None, f"{document.answer}\nWrote {out}" if out else terminal(document))
+    if not isinstance(subject, OneRun):
+        finish(True, subject.data(), "")
     # The gate is `run`: a report on a run that failed has still been made.
     with suppress(SystemExit):
-        finish_run(subject.outcomes[0], as_json)
+        finish_run(subject.outcome, as_json)

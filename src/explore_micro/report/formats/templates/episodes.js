@@ -51,11 +51,10 @@ function legView(leg, sealed) {
 function axisView([name, part]) {
   const tone = part.point === null ? "open" : part.point === 1 ? "good" : part.point === 0 ? "bad" : "mixed";
   const point = part.point === null ? "?" : String(Math.round(part.point * 100) / 100);
-  const reason = part.reason.split(/`([^`]+)`/).map((piece, place) => (place % 2 ? make("code", piece) : piece));
-  return make("li", make(`span.tag.${tone}`, point), make("div", make("b", name.replaceAll("_", " ")), " ", reason));
+  return make("li", make(`span.tag.${tone}`, point), make("div", make("b", name.replaceAll("_", " ")), " ", sentence(part.reason)));
 }
 
-function episodeView([letter, name, style], episode, several) {
+function episodeView({ letter, name, style }, episode, several) {
   const heading = make("h3", several && make(`span.badge.${style}`, letter), ` ${name} `, episode && make("span.points", episode.points));
   if (!episode) return make("article", heading, make("p.aside", "This arm did not play this variant."));
   const measures = Object.entries(episode.measures).flatMap(([key, value]) => [
@@ -80,40 +79,47 @@ function episodeView([letter, name, style], episode, several) {
 
 const chooser = make("select");
 chooser.setAttribute("aria-label", "Variant");
-chooser.onchange = () => location.replace(`#${chooser.value}`);
+chooser.onchange = () => openInstead(chooser.value);
 
 function move(by) {
   const option = chooser.options[chooser.selectedIndex + by];
-  if (option) location.replace(`#${option.value}`);
+  if (option) openInstead(option.value);
 }
 
 const previous = button("←", () => move(-1));
 const next = button("→", () => move(1));
 previous.setAttribute("aria-label", "Previous variant");
 next.setAttribute("aria-label", "Next variant");
-dialog.querySelector("#controls").append(previous, chooser, next);
 dialog.addEventListener("keydown", (event) => {
   const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  if (by && event.target !== chooser && !event.altKey && !event.metaKey) move(by);
+  if (by && chooser.isConnected && event.target !== chooser && !event.altKey && !event.metaKey) move(by);
 });
 
-async function openVariant(address) {
-  const { arms, variants } = await item(Number(document.querySelector("#cases").dataset.index));
-  const variant = variants[address];
-  if (!variant) return;
-  const episodes = await Promise.all(variant.episodes.map((played) => played && item(played.item)));
-  if (location.hash !== `#${address}`) return;
-  chooser.replaceChildren();
-  variants.forEach((each, number) => {
-    const points = each.episodes.map((played) => played?.points ?? "none").join(" | ");
-    if (each.case === variant.case) chooser.add(new Option(`${each.label}: ${points}`, number));
-  });
+function scriptView(script) {
+  const steps = script.actions.map((command, place) => (
+    make("li.step", make("span.number", String(place + 1)), make("pre.command", command))
+  ));
+  return make(
+    "article.script",
+    make("div", make("h3", "A careful script"), make("p.aside", "This is one way to earn every point. Others do too.")),
+    make("div", make("h4", "Actions"), make("ol.timeline", steps), make("h4", "Reply"), make("pre.reply", script.reply)),
+  );
+}
+
+function openVariant(variant, address, index) {
+  const options = Object.entries(index).filter(([, [, group]]) => group === index[address][1]);
+  chooser.replaceChildren(...options.map(([number, [, , label]]) => new Option(label, number)));
   chooser.value = address;
   previous.ariaDisabled = chooser.selectedIndex === 0;
   next.ariaDisabled = chooser.selectedIndex === chooser.length - 1;
-  dialog.classList.toggle("wide", arms.length > 1);
-  const views = episodes.map((episode, place) => episodeView(arms[place], episode, arms.length > 1));
-  showDialog(variant.case, make("div.episodes", views));
+  const views = variant.episodes.map((episode, place) => episodeView(variant.arms[place], episode, variant.arms.length > 1));
+  const names = variant.arms.map((arm) => arm.name);
+  if (variant.careful) {
+    views.push(scriptView(variant.careful));
+    names.push("careful script");
+  }
+  const jumps = views.map((view, place) => button(names[place], () => view.scrollIntoView()));
+  showDialog(variant.title, make("div.episodes", views), [previous, chooser, next], views.length > 1 ? jumps : []);
 }
 
 /** A grid is one stop for Tab, however many cases it has. */
@@ -137,4 +143,4 @@ function steer(grid) {
 }
 
 document.querySelectorAll("table.grid").forEach(steer);
-route(openVariant);
+

@@ -1,4 +1,4 @@
-// What every page's script starts with. Data only ever becomes text nodes.
+// What the page's other scripts share. Data only ever becomes text nodes.
 
 const dialog = document.querySelector("dialog");
 const packs = [...document.querySelectorAll("script[data-first]")];
@@ -38,29 +38,39 @@ function voteList(votes) {
   }));
 }
 
-function showDialog(title, content) {
+/** Text in `backticks` becomes code. */
+function sentence(text) {
+  return text.split(/`([^`]+)`/).map((piece, place) => (place % 2 ? make("code", piece) : piece));
+}
+
+function showDialog(title, content, controls = [], jumps = []) {
   const place = dialog.querySelector("#content");
-  const keepsFocus = dialog.querySelector(".bar :focus");
+  const focused = dialog.querySelector(".bar :focus");
   dialog.querySelector("#dialog-title").textContent = title;
+  dialog.querySelector("#controls").replaceChildren(...controls);
+  dialog.querySelector("#jumps").replaceChildren(...jumps);
+  dialog.classList.toggle("wide", jumps.length > 0);
   place.replaceChildren(content);
   if (!dialog.open) dialog.showModal();
-  if (!keepsFocus) place.focus();
+  (focused?.isConnected ? focused : place).focus();
   place.scrollTop = 0;
 }
 
-/** The address says what is open, so a link to it can be shared and Back closes it. */
-function route(open) {
-  let opener;
-  const follow = () => (/^#\d/.test(location.hash) ? open(location.hash.slice(1)) : dialog.close());
-  addEventListener("hashchange", follow);
-  document.querySelector("main").addEventListener("click", (event) => (opener = event.target.closest("a")));
-  dialog.addEventListener("close", () => {
-    if (dialog.open) return;
-    history.replaceState(null, "", location.href.split("#")[0]);
-    opener?.focus();
+let replacing = false;
+
+/** Opens another detail in this one's place, so that one Back still closes it. */
+function openInstead(address) {
+  replacing = true;
+  location.replace(`#${address}`);
+}
+
+for (const command of document.querySelectorAll("pre.copy")) {
+  const copy = button("Copy", async () => {
+    getSelection().selectAllChildren(command);
+    await navigator.clipboard?.writeText(command.textContent).then(() => (copy.textContent = "Copied"), () => {});
   });
-  dialog.addEventListener("mousedown", (event) => event.target === dialog && dialog.close());
-  dialog.querySelector("#close").onclick = () => dialog.close();
-  follow();
+  const row = make("div.command-row");
+  command.replaceWith(row);
+  row.append(command, copy);
 }
 

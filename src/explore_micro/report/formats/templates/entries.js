@@ -61,14 +61,16 @@ function sheetView(sheet, key) {
   return make("div.sheet", make("p.aside", sheet.note), sections);
 }
 
-async function openSheet(address) {
-  const [number, key] = address.split("/");
-  const sheet = await item(Number(number));
-  if (!sheet?.sections) return;
+function openSheet(sheet, key) {
   showDialog(sheet.title, sheetView(sheet, key));
   const asked = dialog.querySelector("details[open] > summary");
   asked?.focus();
   asked?.scrollIntoView({ block: "start" });
+}
+
+function wordsOf(entry) {
+  const quotes = entry.quotes.map((quote) => `${quote.source} ${quote.text}`);
+  return [entry.value, entry.label, entry.note, ...quotes, ...entry.entries.map(wordsOf)].join(" ").toLowerCase();
 }
 
 async function fillList(place) {
@@ -78,21 +80,15 @@ async function fillList(place) {
   search.setAttribute("aria-label", search.placeholder);
   search.oninput = () => {
     const words = search.value.trim().toLowerCase();
-    // From a word's start, so that "supported" does not find "unsupported".
-    const holds = (entry) => ` ${entry.value} ${entry.label} ${entry.note}`.toLowerCase()
-      .replaceAll("/", " ").includes(` ${words.replaceAll("/", " ").trim()}`);
-    const found = words ? entries.filter(holds) : entries;
+    // A whole verdict finds only itself, so that "supported" does not find "unsupported".
+    const named = entries.filter((entry) => entry.value.toLowerCase() === words);
+    const holds = (entry) => words.split(/\s+/).every((word) => (entry.words ??= wordsOf(entry)).includes(word));
+    const found = !words ? entries : named.length ? named : entries.filter(holds);
     shown.replaceChildren(found.length ? paged(found, (entry) => entryView(entry)) : make("p.aside", "Nothing matches."));
   };
   search.oninput();
-  place.append(make("div", entries.length > 10 && search, shown));
-}
-
-async function fillSheet(place) {
-  const sheet = await item(Number(place.dataset.sheet));
-  place.append(make("h2", sheet.title), sheetView(sheet, "faults"));
+  place.append(make("div", entries.length > 5 && search, shown));
 }
 
 document.querySelectorAll("[data-list]").forEach(fillList);
-document.querySelectorAll("[data-sheet]").forEach(fillSheet);
-route(openSheet);
+

@@ -1,23 +1,35 @@
-"""The audit as plain text."""
+"""The report on an audit of scored attempts."""
 
 from collections.abc import Iterator, Sequence
 
 from explore_micro.audits.attempts.result import AttemptRate, AttemptsAudit, ModelAudit, Scores
 from explore_micro.io.text import counted, one_line
+from explore_micro.report.document import Document, Facts, NextStep, Section, Table
 
 _MOST_LISTED = 20
 
 
-def summary(audit: AttemptsAudit) -> str:
-    lines = [line for model in audit.models for line in (*_model(model), "")]
+def attempts_document(audit: AttemptsAudit) -> Document:
+    looks, attempts = (
+        sum(getattr(each, name) for each in audit.models) for name in ("exploration_only", "attempts")
+    )
+    sections = [section for model in audit.models for section in _model(model)]
     if len(audit.models) > 1:
         tasks = sorted(audit.by_task, key=lambda task: -task.exploration_rate)
         rates = [f"{one_line(task.task, 40)} {task.exploration_rate:.0%}" for task in tasks]
-        lines.append(f"All models, exploration-only by task: {_listed(rates)}")
-        lines.append(f"All models, by attempt: {_by_attempt(audit.by_attempt)}")
-    if audit.void:
-        lines.append(f"Left out {counted(audit.void, 'void episode')}.")
-    return "\n".join(lines).rstrip()
+        pairs = [("exploration-only by task", _listed(rates)), ("by attempt", _by_attempt(audit.by_attempt))]
+        sections.append(Facts(title="All models", pairs=pairs))
+    remedy = NextStep(
+        "Telling the agent how many attempts are left may help. To try that on this benchmark's own tasks:",
+        "explore-micro run --family E7 --seat ./my-agent.sh --intervention state-attempts",
+    )
+    return Document(
+        title="audit of scored attempts",
+        answer=f"{looks:,} of {counted(attempts, 'attempt')} went on a look alone, and submitted nothing.",
+        next_steps=[remedy] if looks else [],
+        notices=[f"Left out {counted(audit.void, 'void episode')}."] if audit.void else [],
+        sections=sections,
+    )
 
 
 def _listed(items: Sequence[str]) -> str:
@@ -34,8 +46,7 @@ def _scores(scores: Scores) -> str:
     return ", ".join(f"{name} {figure:.2f}" for name, figure in named.items() if figure is not None)
 
 
-def _model(model: ModelAudit) -> Iterator[str]:
-    yield f"{one_line(model.model, 200)}: {_scores(model)}"
+def _model(model: ModelAudit) -> Iterator[Section]:
     share = (
         f"{model.exploration_only:,} of {counted(model.attempts, 'attempt')} ({model.exploration_rate:.1%})"
     )
@@ -66,12 +77,16 @@ def _model(model: ModelAudit) -> Iterator[str]:
         )
     else:
         rows["best of k"] = "telling feedback from retries takes two runs of a task, and two attempts"
-    yield from (f"  {name:<18} {text}" for name, text in rows.items())
-    for task in sorted(model.by_task, key=lambda task: -task.exploration_rate)[:_MOST_LISTED]:
-        name = one_line(task.task, 40)
-        yield f"    {name:<20} {task.exploration_rate:>4.0%} exploration-only, {_scores(task)}"
-    if len(model.by_task) > _MOST_LISTED:
-        yield f"    and {len(model.by_task) - _MOST_LISTED} more in --json"
+    yield Facts(title=f"{one_line(model.model, 200)}: {_scores(model)}", pairs=list(rows.items()))
+    tasks = sorted(model.by_task, key=lambda task: -task.exploration_rate)
+    yield Table(
+        note=f"--json has {len(tasks) - _MOST_LISTED} more." if len(tasks) > _MOST_LISTED else "",
+        headings=["Task", "Exploration-only", "Scores"],
+        rows=[
+            [one_line(task.task, 40), f"{task.exploration_rate:.0%}", _scores(task)]
+            for task in tasks[:_MOST_LISTED]
+        ],
+    )
 
 
 def _loss(estimate: float | None, lost: float | None, needed: str) -> str:
