@@ -103,9 +103,10 @@ def test_a_draft_that_would_never_finish_is_ended(monkeypatch):
     assert problem.kind == "checking it takes too long"
 
 
-def test_no_two_shipped_cases_count_as_copies():
-    library = [phrases(read_yaml(path)) for path in LIBRARY]
-    assert max(likeness(*pair) for pair in combinations(library, 2)) < NEAR_COPY
+def test_no_two_shipped_cases_count_as_copies_but_for_a_twin_and_its_original():
+    library = [(case.get("twin_of", case["id"]), phrases(case)) for case in map(read_yaml, LIBRARY)]
+    pairs = [(one, other) for (a, one), (b, other) in combinations(library, 2) if a != b]
+    assert max(likeness(*pair) for pair in pairs) < NEAR_COPY
 
 
 def test_a_reworded_copy_of_a_shipped_or_sealed_case_is_known(tmp_path, monkeypatch):
