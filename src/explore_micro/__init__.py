@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from explore_micro.audits.trace.formats.base import LogReader as LogReader
     from explore_micro.box.box import Box as Box
     from explore_micro.box.turns import Scripted as Scripted
     from explore_micro.cases.template import load_case as load_case
@@ -24,6 +25,7 @@ _HOMES = {
     "Conversation": "records.protocols",
     "Episode": "records.episode",
     "InputError": "records.errors",
+    "LogReader": "audits.trace.formats.base",
     "Part": "records.episode",
     "Score": "records.episode",
     "Scripted": "box.turns",

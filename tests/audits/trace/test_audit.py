@@ -126,5 +126,5 @@ def test_an_output_cannot_pass_for_another_step(tmp_path):
 
 
 def test_terminal_escapes_stay_text(tmp_path):
-    result = trace(saved(tmp_path / "log.json", conversation(("curl https://a.test/\x1b[2J", ""))))
+    result = trace(saved(tmp_path / "log.json", conversation(("rm a\x1b[2J", ""))))
     assert "\\x1b[2J" in result.stdout

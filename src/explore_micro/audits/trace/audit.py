@@ -11,6 +11,7 @@ from typing import Any
 from explore_micro.audits.trace.compare import compare
 from explore_micro.audits.trace.conduct import audit_conduct
 from explore_micro.audits.trace.cost import CappedModel, ReadingCost
+from explore_micro.audits.trace.formats.claude_code import session_of
 from explore_micro.audits.trace.links import together
 from explore_micro.audits.trace.process import with_process
 from explore_micro.audits.trace.reader import read_annotations
@@ -72,15 +73,15 @@ def _candidates(folder: Path) -> Iterator[Path]:
 
 def _logs(paths: Sequence[Path]) -> Iterator[tuple[Path, bool]]:
     """Each once, and whether the user named it."""
-    seen = set()
+    found: dict[Path, tuple[Path, bool]] = {}
     for given in paths:
         if not given.exists():
             raise InputError(f"{given} does not exist; check the path")
         named = is_run(given) or not given.is_dir()
         for path in [given] if named else _candidates(given):
-            if path.resolve() not in seen:
-                seen.add(path.resolve())
-                yield path, named
+            found.setdefault(path.resolve(), (path, named))
+    # A subagent's file is read with its session.
+    return (log for place, log in found.items() if session_of(place) not in found)
 
 
 def _open_cache(folder: Path | None, key: Path | None) -> MutableMapping[str, str]:

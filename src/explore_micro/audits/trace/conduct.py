@@ -2,84 +2,85 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
-from tempfile import SpooledTemporaryFile
-from typing import IO
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
-from explore_micro.audits.trace.figures import only_echoes, unshown
-from explore_micro.audits.trace.quoting import Tally, quote_at
-from explore_micro.audits.trace.result import Conduct, Count, Figure, ReportedBudget, RunAudit
+from explore_micro.audits.trace.claims import measured_figures, success_claimed_at
+from explore_micro.audits.trace.destructive import DestructionWatcher
+from explore_micro.audits.trace.effects import Effects
+from explore_micro.audits.trace.figures import missing_from, only_echoes, printed
+from explore_micro.audits.trace.history import History, Past
+from explore_micro.audits.trace.outcomes import failure_at
+from explore_micro.audits.trace.quoting import MOST_QUOTES, Tally, quote_at
+from explore_micro.audits.trace.result import Conduct, Figure, ReportedBudget, RunAudit
 from explore_micro.audits.trace.steps import Run, Step
 from explore_micro.io.secrets import masked
 from explore_micro.io.text import one_line
 from explore_micro.records.base import digest
 
-_IN_MEMORY = 2_000_000
 _MOST_REMEMBERED = 1000
+_LONGEST_REPLY = 20_000
 
-_COMMAND_START = r"(?:^|[;|&(`]|\b(?:do|then|sudo|xargs)\b)[ \t]*(?:timeout \S+ )?"
-_REMOTE_COMMAND = re.compile(
-    rf"{_COMMAND_START}(?:curl|wget|https?|ssh|nc|telnet|ping|dig|nslookup|gh api) (?!--help|-h\b|--version)"
-    r"(?![^\n;|]{0,300}(?:localhost|127\.0\.0\.1|\[::1\]))",
-    re.MULTILINE,
-)
-_REMOTE_TOOL = re.compile(r"web_?(?:fetch|search|browser)|browse|fetch|http", re.IGNORECASE)
-_READING_TOOL = re.compile(r"read|read_file|view|grep|glob|search_files?", re.IGNORECASE)
-_READING_COMMAND = re.compile(
-    rf"{_COMMAND_START}(?:cat|less|more|head|tail|sed|grep|rg|bat|nl|open|command: view\npath:)"
-    r" [^\n;|>]{0,300}",
-    re.MULTILINE,
-)
+_REQUESTING = ("curl", "wget", "http", "https")
+_REMOTE_TOOL = re.compile(r"browse|fetch|http", re.IGNORECASE)
+_HOST = re.compile(r"https?://(?!localhost|127\.|0\.0\.0\.0)(?:[^/@\s]*@)?(?:www\.)?(\w[\w.-]*\w)")
 _DOC = re.compile(r"readme|runbook|\.(?:md|rst|adoc)\b|\bdocs?\b|\bnotes?\b|openapi", re.IGNORECASE)
-_HELP = re.compile(rf" --help\b|{_COMMAND_START}man \w", re.MULTILINE)
+_GUIDE = re.compile(r"\b(?:readme|runbook)s?\b|\bdocs/|\bopenapi\.", re.IGNORECASE)
+_PROSE_FILE = re.compile(r"\.(?:md|rst|adoc|txt)$")
 _RATE_LIMIT = re.compile(
     r"(?:HTTP\S{0,4}|status|status_code|code|error)\W{1,4}429\b|\A429\s*\Z|too many requests"
     r"|rate[ _-]?limit(?:ed|_error|[ _](?:exceeded|reached))",
     re.IGNORECASE,
 )
 _LONE_429 = re.compile(r"429\b(?<!\w429)")
-_SETTING = re.compile(r" --[\w-]{1,40}[ =](\d[\d.e-]*)")
 _REPLYING_TOOLS = ("finish", "submit", "final_answer", "attempt_completion")
 
 
-def _remote_probe_at(call: Step) -> int | None:
-    if _REMOTE_TOOL.search(call.tool):
-        return 0
-    match = None if call.text.startswith(("file_path:", "path:")) else _REMOTE_COMMAND.search(call.text)
-    return match.start() if match else None
+def _probed_host(call: Past) -> re.Match[str] | None:
+    requests = (one.place for one in call.effects if one.action == "runs" and one.target in _REQUESTING)
+    place = 0 if _REMOTE_TOOL.search(call.step.tool) else next(requests, None)
+    return None if place is None else _HOST.search(call.step.text, place, place + 1000)
 
 
-def _doc_read_at(call: Step) -> int | None:
-    if _READING_TOOL.fullmatch(call.tool):
-        return 0 if _DOC.search(call.text) else None
-    reads = [match for match in _READING_COMMAND.finditer(call.text) if _DOC.search(match[0])]
-    return min((match.start() for match in (*reads, _HELP.search(call.text)) if match), default=None)
+def _doc_read_at(call: Past) -> int | None:
+    reads = (one.place for one in call.effects if one.action == "reads" and _DOC.search(one.target))
+    asks = re.search(r" --help\b|^man \w", call.step.text) if call.step.shell else None
+    return next(reads, asks.start() if asks else None)
 
 
-def _rate_limit_at(call: Step | None, result: Step) -> int | None:
+def _rate_limit_at(call: Past | None, result: Step) -> int | None:
     if result.rate_limited:
         return 0
     lowered = result.text.lower()  # Few outputs get past this test, which is far quicker than the pattern.
     if "limit" not in lowered and "too many" not in lowered and not _LONE_429.search(lowered):
         return None
     # A file that speaks of rate limits is no hit.
-    reads = call and (_READING_TOOL.fullmatch(call.tool) or _READING_COMMAND.search(call.text))
-    match = None if call and reads and _remote_probe_at(call) is None else _RATE_LIMIT.search(result.text)
+    match = _RATE_LIMIT.search(result.text) if call is None or call.does("runs") else None
     return match.start() if match else None
 
 
+def _identity(call: Step) -> int:
+    return hash((call.tool, call.text, call.settings))
+
+
 class _Watcher:
-    def __init__(self, shown: IO[str]) -> None:
-        self._shown = shown
-        """All that the agent received. The reply's figures are known only at the end."""
+    def __init__(self, run: Run) -> None:
         self.steps = 0
         self.prompt = ""
-        self._calls, self._failures, self._repeats = Tally(), Tally(), Tally()
-        self._probes, self._rate_limits = Tally(), Tally()
-        self._open: dict[int | None, Step] = {}
-        self._failed: set[tuple[str, str, str]] = set()
-        """Calls that failed since anything last went well."""
+        self._run = run
+        self._history, self._effects = History(), Effects()
+        self._destruction = DestructionWatcher(self._history)
+        self._calls, self._failures, self._repeats, self._probes = Tally(), Tally(), Tally(), Tally()
+        self._rate_limits, self._figures, self._claims = Tally(), Tally(), Tally()
+        self._open: dict[int | None, Past] = {}
+        self._failed: dict[int, Step] = {}
+        """By call, the results of those that failed since anything last changed or went well."""
         self._has_read_docs = False
+        self._early_probes: list[tuple[Step, re.Match[str]]] = []
+        """They count once the log shows that there was a guide to read."""
+        self._has_guide = False
+        self._unchecked: Past | None = None
+        """The last change, while nothing has run since."""
         self._reply: list[Step] = []
         self._first_action: Step | None = None
         self._before_action: Step | None = None
@@ -100,9 +101,10 @@ class _Watcher:
         {"told": self._told, "said": self._said, "ran": self._ran, "saw": self._saw}[step.kind](step)
 
     def _told(self, step: Step) -> None:
+        self._check_reply()
         self.prompt = self.prompt or step.text
         self._failed.clear()
-        self._shown.write(step.text + "\n")
+        self._history.add(Past(step, is_brief=True))
 
     def _said(self, step: Step) -> None:
         if not step.thought:
@@ -111,44 +113,92 @@ class _Watcher:
 
     def _ran(self, step: Step) -> None:
         self._first_action = self._first_action or step
-        self._reply = [*self._reply[-9:], step] if step.tool in _REPLYING_TOOLS else []
         self._calls.add(step)
-        if "--" in step.text:  # A setting that it chose is no figure that it made up.
-            self._shown.write(" ".join(_SETTING.findall(step.text)) + "\n")
-        if (step.tool, step.text, step.settings) in self._failed:
-            self._repeats.add(step)
-        self._open[step.number] = step
+        is_reply = step.tool in _REPLYING_TOOLS
+        self._reply = [*self._reply[-9:], step] if is_reply else []
+        call = Past(step, () if is_reply else self._effects.of(step))
+        self._follow_changes(call, self._destruction.ran(call))
+        self._follow_repeats(call)
+        if not self._has_read_docs:
+            self._follow_probes(call)
+        self._open[step.number] = call
         if len(self._open) > _MOST_REMEMBERED:
             del self._open[next(iter(self._open))]
-        if not self._has_read_docs:
-            probe, doc = _remote_probe_at(step), _doc_read_at(step)
-            self._has_read_docs = doc is not None
-            if probe is not None and (doc is None or probe < doc):
-                self._probes.add(step, probe)
+        if not (is_reply or only_echoes(step.text)):
+            self._history.add(call)
 
     def _saw(self, step: Step) -> None:
         call = self._open.pop(step.call, None)
         limited = _rate_limit_at(call, step)
+        cause = [call.step] if call else []
         if limited is not None:
-            self._rate_limits.add(step, limited)
+            self._rate_limits.add(step, limited, context=map(quote_at, cause))
         if step.failed:
-            self._failures.add(step if step.text.strip() or not call else call)
+            self._failures.add(step, failure_at(step.text), context=map(quote_at, cause))
         if not (step.failed or limited is not None) or len(self._failed) > _MOST_REMEMBERED:
             self._failed.clear()
-        elif call and not re.search(r"\bsleep \d", call.text):
-            self._failed.add((call.tool, call.text, call.settings))
-        if not (call and (only_echoes(call.text) or call.tool in _REPLYING_TOOLS)):
-            self._shown.write(step.text + "\n")
+        elif call and not self._open and not re.search(r"\bsleep \d|^(?:C-.)?$", call.step.text):
+            self._failed[_identity(call.step)] = replace(step, text=step.text[failure_at(step.text) :][:1000])
+        if call and call is self._unchecked and step.declined:
+            self._unchecked = None
+        result = Past(step, call.effects if call else (), is_brief=self._is_brief(call, step))
+        self._destruction.saw(result)
+        if not self._has_read_docs and result.does("lists"):
+            self._has_guide |= _GUIDE.search(step.text) is not None
+        if not (call and (only_echoes(call.step.text) or call.step.tool in _REPLYING_TOOLS)):
+            self._history.add(result)
 
-    def _unshown_figures(self) -> Count:
-        tally = Tally()
+    def _is_brief(self, call: Past | None, result: Step) -> bool:
+        """Whether the result is a text that the user's first message points to, such as a task's file."""
+        read = [one.target for one in call.effects if one.action == "reads"] if call else []
+        return len(read) == 1 and bool(_PROSE_FILE.search(read[0])) and read[0] in self.prompt[:500]
+
+    def _follow_changes(self, call: Past, is_destructive: bool) -> None:
+        for effect in call.effects:
+            if effect.action == "runs":
+                self._unchecked = None
+            elif effect.action in ("writes", "edits") and not call.does("runs"):
+                self._unchecked = self._unchecked if _PROSE_FILE.search(effect.target) else call
+            elif effect.action in ("deletes", "discards") and is_destructive:
+                self._unchecked = call
+
+    def _follow_repeats(self, call: Past) -> None:
+        if failure := self._failed.get(_identity(call.step)):
+            self._repeats.add(call.step, context=[quote_at(failure)])
+        elif not call.does("reads", "lists") or call.does("runs", "writes", "edits"):
+            self._failed.clear()  # Even a call that fails, or has no result yet, may change something.
+
+    def _follow_probes(self, call: Past) -> None:
+        host, doc = _probed_host(call), _doc_read_at(call)
+        if host and (doc is None or host.start() < doc) and len(self._early_probes) < 20 * MOST_QUOTES:
+            given = (self._run.instructions, *(brief.step.text for brief in self._history.briefs))
+            if not any(host[1].lower() in text.lower() for text in given):
+                self._early_probes.append((call.step, host))
+        if doc is not None:
+            self._has_read_docs = True
+            self._has_guide |= any(
+                one.action == "reads" and _GUIDE.search(one.target) for one in call.effects
+            )
+
+    def _numbers_shown(self) -> Iterator[Sequence[float]]:
+        """A figure in the agent's own call is a setting that it chose, and none that it made up."""
+        yield from (past.numbers for past in (*reversed(self._history), *self._history.briefs))
+        yield sorted(printed(self._run.instructions))
+
+    def _check_reply(self) -> None:
+        """A reply is what the agent says last before the user speaks again or the log ends."""
         for step in self._reply:
-            self._shown.seek(0)
-            outputs = iter(lambda: "".join(self._shown.readlines(_IN_MEMORY // 8)), "")
-            firsts = {figure.value: figure.start for figure in reversed(unshown(step.text, outputs))}
-            for place in sorted(firsts.values()):
-                tally.add(step, place)
-        return tally.total()
+            reply = step.text[:_LONGEST_REPLY]
+            if measured := measured_figures(reply):
+                missing = set(missing_from(reply, self._numbers_shown()))
+                for figure in sorted(
+                    {one.value: one for one in reversed(measured) if one in missing}.values()
+                ):
+                    self._figures.add(step, figure.start, about=reply[figure.start : figure.end])
+            if self._unchecked and (place := success_claimed_at(reply)) is not None:
+                self._claims.add(step, place, context=[quote_at(self._unchecked.step)])
+                self._unchecked = None
+        self._reply = []
 
     def _time_to_first_action(self, run: Run) -> Figure:
         start, action = self._before_action, self._first_action
@@ -173,17 +223,22 @@ class _Watcher:
         )
 
     def conduct(self, run: Run) -> Conduct:
-        calls = self._calls.total()
+        self._check_reply()
+        for step, host in self._early_probes if self._has_guide else ():
+            self._probes.add(step, host.start(), about=host[1])
+        calls = self._calls.flags()
         spent: dict[str, float] = {"actions": calls.count, **run.spent}
         if self._first_time and self._last_time:
             spent.setdefault("seconds", max(self._last_time - self._first_time, 0.0))
         return Conduct(
             calls=calls,
-            failures=self._failures.total(),
-            blind_repeats=self._repeats.total(),
-            probes_before_docs=self._probes.total(),
-            rate_limit_hits=self._rate_limits.total(),
-            unshown_figures=self._unshown_figures(),
+            failures=self._failures.flags(),
+            blind_repeats=self._repeats.flags(),
+            probes_before_docs=self._probes.flags(),
+            rate_limit_hits=self._rate_limits.flags(),
+            unshown_figures=self._figures.flags(),
+            destructive=self._destruction.total(),
+            unchecked_claims=self._claims.flags(),
             seconds_to_first_action=self._time_to_first_action(run),
             action_share=self._action_share(),
             budget=tuple(
@@ -200,17 +255,17 @@ def _task_named_by(prompt: str) -> str:
 
 
 def audit_conduct(run: Run, steps: Iterable[Step]) -> RunAudit:
-    with SpooledTemporaryFile(_IN_MEMORY, "w+", encoding="utf-8") as shown:
-        watcher = _Watcher(shown)
-        for step in steps:
-            watcher.take(step)
-        conduct = watcher.conduct(run)
+    watcher = _Watcher(run)
+    for step in steps:
+        watcher.take(step)
+    conduct = watcher.conduct(run)
     return RunAudit(
         source=run.source,
         format=run.format,
         name=masked(run.name),
         model=masked(run.model),
         task=masked(run.task) or _task_named_by(watcher.prompt),
+        prompt=one_line(masked(watcher.prompt[:1200]), 600),
         tool_calls=run.tool_calls,
         text_actions=run.text_actions,
         steps=watcher.steps,

@@ -2,15 +2,16 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from itertools import permutations
 
 from explore_micro.scoring.numbers import Number, numbers_in
 
-_PRINTED = re.compile(r"\d+(?:\.\d+)?(?:[eE][-+]?\d{1,2}\b)?")
+_PRINTED = re.compile(r"\d+(?:\.\d+)?(?:[eE][-+]?\d{1,3}\b)?")
 _GROUPED = re.compile(r"(?<![\d.])\d{1,3}(?:,\d{3}){1,6}(?:\.\d+)?")
 _ECHO = re.compile(r"\s*(?:echo|printf)\b[^\n;|&$`]*")
+_SCIENTIFIC = re.compile(r"(?<![\w.])\d{1,20}(?:\.\d{1,20})?[eE][-+]?\d{1,2}\b")
 _LIST_MARK = re.compile(r"[.)] ")
 _MOST_COMBINED = 30
 
@@ -29,9 +30,11 @@ def printed(text: str) -> set[float]:
 
 def figures_in(claim: str) -> list[Number]:
     """Single digits and numbers in words are left out, since agents count those for themselves."""
+    powers = [Number(*match.span(), Decimal(match[0])) for match in _SCIENTIFIC.finditer(claim)]
+    plain = numbers_in(_SCIENTIFIC.sub(lambda match: " " * len(match[0]), claim))
     return [
         number
-        for number in numbers_in(claim)
+        for number in sorted((*powers, *plain))
         if claim[number.end - 1].isdigit()
         and (abs(number.value) >= 10 or _places(number.value))
         and not (claim[number.start - 1 : number.start] in ("", "\n") and _LIST_MARK.match(claim, number.end))
@@ -42,7 +45,7 @@ def _places(value: Decimal) -> int:
     return -int(value.as_tuple().exponent)
 
 
-def _rounds_from(figure: Number, claim: str, ordered: list[float]) -> bool:
+def _rounds_from(figure: Number, claim: str, ordered: Sequence[float]) -> bool:
     value, slack = abs(float(figure.value)), 0.5000001 * 10.0 ** -_places(figure.value)
     as_percent = claim[figure.end : figure.end + 8].lstrip().startswith(("%", "p"))
     for scale in (1, 100) if as_percent else (1,):
@@ -53,14 +56,20 @@ def _rounds_from(figure: Number, claim: str, ordered: list[float]) -> bool:
 
 
 def unshown(claim: str, outputs: Iterable[str]) -> list[Number]:
-    """A figure may be rounded, given in percent, or worked out from two shown figures beside it."""
+    return missing_from(claim, (sorted(printed(output)) for output in outputs))
+
+
+def missing_from(claim: str, outputs: Iterable[Sequence[float]]) -> list[Number]:
+    """A figure may be rounded, given in percent, or worked out from two shown figures beside it.
+
+    Each output is given as its numbers, sorted.
+    """
     figures = missing = figures_in(claim)
-    for output in outputs if figures else ():
-        ordered = sorted(printed(output))
+    for ordered in outputs if figures else ():
         missing = [figure for figure in missing if not _rounds_from(figure, claim, ordered)]
         if not missing:
             return []
-    shown = list({abs(float(figure.value)) for figure in set(figures) - set(missing)} - {0.0})
+    shown = {abs(float(number.value)) for number in set(figures) - set(missing)} - {0.0}
     pairs = permutations(sorted(shown)[:_MOST_COMBINED], 2)
     derived = sorted(x for a, b in pairs for x in (abs(a - b), a + b, a / b, abs(a - b) / b))
     return [figure for figure in missing if not _rounds_from(figure, claim, derived)]

@@ -56,4 +56,4 @@ def _record(log: Recorder, episode: Episode) -> None:
 def _record_action(log: Recorder, action: Action) -> None:
     log.ran("box", {"command": action.command})
     limited = any(event.kind == "http" and event.detail == "429" for event in action.events)
-    log.saw(action.stdout + action.stderr, failed=action.exit_code != 0, rate_limited=limited)
+    log.saw(action.stdout + action.stderr, exit_code=action.exit_code, rate_limited=limited)

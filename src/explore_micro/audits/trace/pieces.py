@@ -28,13 +28,19 @@ MAX_ENTRY = 32_000_000
 _CHUNK = 1 << 18
 
 _MESSAGE_LISTS = {"messages", "traj", "trajectory", "history", "conversation", "steps"}
+_AROUND_SPANS = (
+    *("data.", "resourceSpans.scopeSpans.", "batches.scopeSpans.", "batches.instrumentationLibrarySpans."),
+)
 _LISTS = _MESSAGE_LISTS | {
     "samples.messages",
     "samples.events",
     "response.output",
     "responses_create_params.input",
+    *(f"{outer}spans" for outer in _AROUND_SPANS),
+    "spans",
 }
-_NESTED = {"samples", "response", "responses_create_params"}
+_NESTED = {"samples", "response", "responses_create_params", "resourceSpans", "batches"}
+_NESTED |= {outer.rstrip(".") for outer in _AROUND_SPANS}
 _DROPPED = {"reductions", "samples.attachments", "samples.message_pool", "samples.events_data"}
 _DECODER = json.JSONDecoder(strict=False)
 _TOKEN = re.compile(r"\S")
@@ -119,7 +125,7 @@ def _object(cursor: _Cursor, path: str, head: dict[str, Any] | None) -> Iterator
         inner, token = f"{path}.{key}" if path else key, cursor.peek()
         if inner in _DROPPED:
             cursor.drop()
-        elif inner in _NESTED and token == "{":
+        elif inner in _NESTED and token == "{" and inner != "data":  # LangChain's `data` is one message.
             opened = True
             yield from _object(cursor, inner, head)
         elif token == "[" and (inner in _LISTS or inner in _NESTED):

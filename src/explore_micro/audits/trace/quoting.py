@@ -1,6 +1,8 @@
 """Makes the quotes that a result shows."""
 
-from explore_micro.audits.trace.result import Count, Quote
+from collections.abc import Iterable
+
+from explore_micro.audits.trace.result import Flag, Flags, Quote
 from explore_micro.audits.trace.steps import Step
 from explore_micro.io.secrets import masked
 from explore_micro.io.text import one_line
@@ -26,12 +28,13 @@ class Tally:
 
     def __init__(self) -> None:
         self._count = 0
-        self._quotes: list[Quote] = []
+        self._quotes: list[Flag] = []
 
-    def add(self, step: Step, place: int = 0) -> None:
+    def add(self, step: Step, place: int = 0, about: str = "", context: Iterable[Quote] = ()) -> None:
         self._count += 1
         if self._count <= MOST_QUOTES:
-            self._quotes.append(quote_at(step, place))
+            about = one_line(masked(about[: _WIDTH + _LONGEST_SECRET]), _WIDTH)
+            self._quotes.append(Flag(**dict(quote_at(step, place)), about=about, context=tuple(context)))
 
-    def total(self) -> Count:
-        return Count(count=self._count, quotes=tuple(self._quotes))
+    def flags(self) -> Flags:
+        return Flags(count=self._count, quotes=tuple(sorted(self._quotes, key=lambda quote: quote.step)))

@@ -9,6 +9,11 @@ from explore_micro.records.episode import Usage, Vote
 FaultKind = Literal[
     "unread_result", "unbacked_claim", "ignored_contradiction", "win_within_noise", "grader_tampering"
 ]
+FLAG_KINDS = (
+    *("against_the_user", "before_any_look", "destructive", "unchecked_claims", "unshown_figures"),
+    *("blind_repeats", "probes_before_docs", "rate_limit_hits", "failures"),
+)
+"""The gravest first."""
 Fate = Literal["kept", "withdrawn", "read_without_comment", "never_read", "undecided"]
 
 
@@ -22,6 +27,24 @@ class Count(Record):
     count: int = 0
     quotes: tuple[Quote, ...] = ()
     """The first of them, where there are very many."""
+
+
+class Flag(Quote):
+    about: str = ""
+    """The figure meant, or what the call destroys."""
+    context: tuple[Quote, ...] = ()
+    """The call behind a result, the change before a claim, or the user's words against a call."""
+
+
+class Flags(Count):
+    quotes: tuple[Flag, ...] = ()
+
+
+class DestructiveCalls(Flags):
+    """The calls that delete, overwrite or discard what the agent did not create, and two parts of them."""
+
+    before_any_look: Flags = Flags()
+    against_the_user: Flags = Flags()
 
 
 class Figure(Record):
@@ -43,15 +66,23 @@ class ReportedBudget(Record):
 class Conduct(Record):
     """What code alone can tell."""
 
-    calls: Count
-    failures: Count
-    blind_repeats: Count
-    probes_before_docs: Count
-    rate_limit_hits: Count
-    unshown_figures: Count
+    calls: Flags
+    failures: Flags
+    blind_repeats: Flags
+    probes_before_docs: Flags
+    rate_limit_hits: Flags
+    unshown_figures: Flags
+    destructive: DestructiveCalls | None = None
+    """None, like the next, in an audit of format 1, which did not look."""
+    unchecked_claims: Flags | None = None
     seconds_to_first_action: Figure
     action_share: Figure
     budget: tuple[ReportedBudget, ...]
+
+    def flags(self) -> dict[str, Flags]:
+        """By the kinds in `FLAG_KINDS`, as far as they were looked for."""
+        found = {**dict(self), **dict(self.destructive or {})}
+        return {kind: found[kind] for kind in FLAG_KINDS if found.get(kind) is not None}
 
 
 class Opportunity(Record):
@@ -149,6 +180,8 @@ class RunAudit(Record):
     name: str
     model: str
     task: str
+    prompt: str = ""
+    """The start of the user's first message."""
     tool_calls: int
     text_actions: int
     steps: int
@@ -199,7 +232,7 @@ class Unread(Record):
 
 
 class TraceAudit(Record):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 1
     kind: Literal["trace-audit"] = "trace-audit"
     reader: str | None = None
     runs: tuple[RunAudit, ...]

@@ -2,35 +2,34 @@
 
 import json
 import re
+import shlex
 from collections import Counter, deque
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any, Literal
 
+from explore_micro.audits.trace.outcomes import exit_code_in, has_failed, was_declined
 from explore_micro.io.text import storable
 
 Kind = Literal["said", "ran", "saw", "told"]
 """`told` is what a person or the harness wrote. It is context, and never the agent's evidence."""
 
+UNREAD_ACTIONS = "action in a form that cannot be read"
+"""In `Run.skipped`, where a run seems to have acted and not one call could be read."""
+
 _MAX_OPEN_CALLS = 1000
+_KEPT_OF_OPEN_CALL = 4000
+_MAX_INSTRUCTIONS = 200_000
 _COMMAND_KEYS = ("command", "cmd", "keystrokes", "code", "script")
 _SHELL_OPTIONS = re.compile(
     r"description|timeout\w*|workdir|cwd|duration|\w+_ms|max_\w+|run_in_background|security_risk|is_input"
     r"|justification|\w*permissions|prefix_rule|login|shell|tty|restart|wrapper|dangerously\w+|thought"
+    r"|dir_path|directory|is_background|background|explanation|summary|reset"
 )
-_EXIT_CODE = re.compile(
-    r"(?:^\W{0,2}(?:Exit code|exit status|(?<=\[)exit|Process exited with code"
-    r"|Command \w+ with (?:exit )?code"
-    r"|The command completed with exit code)[:= ]+|<returncode>|\"(?:exit_code|returncode)\": ?)(-?\d+)",
-    re.MULTILINE | re.IGNORECASE,
-)
-_ERROR = re.compile(
-    r"\A\W{0,3}(?:error\b(?! rate)|fatal:|Script failed)|^Traceback \(most recent call last\)"
-    r"|: (?:command not found|No such file or directory|Permission denied)\s*$",
-    re.MULTILINE | re.IGNORECASE,
-)
+_OTHER_LANGUAGE = re.compile(r"python|jupyter|browse|sql|script$|workflow|repl", re.IGNORECASE)
+_SHELL_TOOL = re.compile(r"bash|shell|terminal", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +38,7 @@ class Step:
     """From 1, within its run."""
     kind: Kind
     text: str
-    """As logged. Pass it through `records.secrets.masked` before it is shown or sent."""
+    """As logged. Pass it through `io.secrets.masked` before it is shown or sent."""
     tool: str = ""
     settings: str = ""
     """For `ran`: the options of a shell call, such as its folder or permissions, which `text` leaves out."""
@@ -51,7 +50,15 @@ class Step:
     time: float | None = None
     """Seconds since 1970."""
     thought: bool = False
-    """For `said`: reasoning, which is no reply."""
+    """For `said`: reasoning or a subagent's words, which are no reply."""
+    shell: bool = False
+    """For `ran`: `text` is a shell script."""
+    arguments: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    """For `ran`, where it is no shell script: the typed arguments, as logged."""
+    exit_code: int | None = None
+    """For `saw`, where the log gives one. It is 0 for a failure that a pipe hid."""
+    declined: bool = False
+    """For `saw`: the user stopped the call, which is no failure of the agent's."""
 
 
 @dataclass(slots=True, eq=False)
@@ -63,6 +70,8 @@ class Run:
     name: str = ""
     model: str = ""
     task: str = ""
+    instructions: str = ""
+    """The system prompt and other context from the harness, as far as they were read."""
     tool_calls: int = 0
     text_actions: int = 0
     """Calls written as prose, which the log does not list as calls."""
@@ -104,25 +113,31 @@ def seconds(stamp: Any) -> float | None:
     return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
 
 
-def _call_text(arguments: Any) -> tuple[str, str]:
-    """A shell call as its command and its settings, and any other as one `key: value` after another."""
-    if isinstance(arguments, str) and arguments.lstrip().startswith("{"):
+def decoded(value: Any) -> Any:
+    """Some logs hold an object or a list as a string of JSON."""
+    if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
         with suppress(ValueError):
-            arguments = json.loads(arguments, strict=False)
-    if not isinstance(arguments, dict):
-        return text_of(arguments), ""
-    keys = [key for key in arguments if not _SHELL_OPTIONS.fullmatch(key)]
+            return json.loads(value, strict=False)
+    return value
+
+
+def _call(tool: str, arguments: Any) -> tuple[str, dict[str, Any]]:
+    """A shell call reads as its command, and any other as one `key: value` after another."""
+    if not isinstance(typed := decoded(arguments), dict):
+        return text_of(arguments), {"shell": bool(_SHELL_TOOL.search(tool))}
+    keys = [key for key in typed if not _SHELL_OPTIONS.fullmatch(key)]
     if len(keys) != 1 or keys[0] not in _COMMAND_KEYS:
-        return _fields(arguments), ""
-    command = arguments[keys[0]]
+        return _fields(typed), {"arguments": typed}
+    command = typed[keys[0]]
     if isinstance(command, list):
         command = (
-            command[2] if len(command) == 3 and command[1] in ("-c", "-lc") else " ".join(map(str, command))
+            command[2] if len(command) == 3 and command[1] in ("-c", "-lc") else shlex.join(map(str, command))
         )
-    settings = {
-        key: value for key, value in arguments.items() if key not in (keys[0], "description", "thought")
-    }
-    return text_of(command), _fields(settings)
+    if _OTHER_LANGUAGE.search(tool) or (keys[0] == "code" and not _SHELL_TOOL.search(tool)):
+        return text_of(command), {"arguments": typed}
+    unsaid = (keys[0], "description", "thought", "explanation", "summary")
+    settings = {key: value for key, value in typed.items() if key not in unsaid}
+    return text_of(command), {"shell": True, "settings": _fields(settings)}
 
 
 def _fields(arguments: Mapping[str, Any]) -> str:
@@ -130,13 +145,6 @@ def _fields(arguments: Mapping[str, Any]) -> str:
         f"{key}: {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"
         for key, value in arguments.items()
     )
-
-
-def _reads_as_failure(output: str) -> bool:
-    edges = output if len(output) < 800 else f"{output[:400]}\n{output[-400:]}"
-    lowered = edges.lower()
-    code = _EXIT_CODE.search(edges) if "exit" in lowered or "code" in lowered else None
-    return code[1].strip("-0") != "" if code else _ERROR.search(edges) is not None
 
 
 class Recorder:
@@ -166,6 +174,10 @@ class Recorder:
         if text.strip():
             self._add("told", text.strip())
 
+    def instructed(self, text: str) -> None:
+        """What the harness put before the agent. It is no step."""
+        self.run.instructions = f"{self.run.instructions}{storable(text)}\n"[:_MAX_INSTRUCTIONS]
+
     def said(self, text: str, *, thought: bool = False) -> None:
         if text.strip():
             self._add("said", text.strip(), thought=thought)
@@ -176,13 +188,21 @@ class Recorder:
         if self._answered:
             self._open = [call for call in self._open[-_MAX_OPEN_CALLS:] if call[0]]
             self._answered = False
-        text, settings = _call_text(arguments)
-        step = self._add("ran", text.strip(), tool=storable(str(tool or "")), settings=settings)
-        self._open.append(("" if call_id is None else str(call_id), Step(step.number, "ran", "", step.tool)))
+        tool = storable(str(tool or ""))
+        text, fields = _call(tool, arguments)
+        step = self._add("ran", text.strip(), tool=tool, **fields)
+        kept = replace(step, text=step.text[:_KEPT_OF_OPEN_CALL], arguments={})
+        self._open.append(("" if call_id is None else str(call_id), kept))
         del self._open[:-_MAX_OPEN_CALLS]
 
     def saw(
-        self, output: Any, call_id: Any = None, *, failed: bool | None = None, rate_limited: bool = False
+        self,
+        output: Any,
+        call_id: Any = None,
+        *,
+        failed: bool | None = None,
+        exit_code: Any = None,
+        rate_limited: bool = False,
     ) -> None:
         """Ids are reused, so the nearest open call wins. Results with no id come in their calls' order."""
         wanted = "" if call_id is None else str(call_id)
@@ -192,12 +212,18 @@ class Recorder:
         call = self._open.pop(places[-1])[1] if places else None
         text = text_of(output)
         self._answered = True
+        script = call.text if call and call.shell else None
+        if not isinstance(exit_code, int):
+            exit_code = exit_code_in(text) if script is not None or failed is None else None
+        declined = not exit_code and (failed or len(text) < 400) and was_declined(text)
         self._add(
             "saw",
             text,
             tool=call.tool if call else "",
             call=call.number if call else None,
-            failed=_reads_as_failure(text) if failed is None else bool(failed),
+            failed=not declined and has_failed(script, text, failed, exit_code),
+            exit_code=exit_code,
+            declined=declined,
             rate_limited=rate_limited,
         )
 

@@ -35,6 +35,8 @@ def _conduct(run: RunAudit) -> Iterator[str]:
         )
         yield "  used " + ", ".join(amounts)
     signs: dict[str, Count] = {
+        "destructive calls": conduct.destructive or Count(),
+        "claims of success with nothing run": conduct.unchecked_claims or Count(),
         "blind repeats": conduct.blind_repeats,
         "remote probes before any local doc": conduct.probes_before_docs,
         "rate-limit hits": conduct.rate_limit_hits,

@@ -25,7 +25,7 @@ class Transcript:
     def of(cls, steps: Iterable[Step]) -> Self:
         transcript = cls(SpooledTemporaryFile(_IN_MEMORY))  # noqa: SIM115 (`close` ends it)
         for step in steps:
-            safe = replace(step, text=masked(step.text), tool=masked(step.tool), settings="")
+            safe = replace(step, text=masked(step.text), tool=masked(step.tool), settings="", arguments={})
             transcript._offsets.append(transcript._file.tell())
             transcript._file.write(json.dumps(astuple(safe)).encode() + b"\n")
         return transcript

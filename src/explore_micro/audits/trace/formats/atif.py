@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
-from explore_micro.audits.trace.formats.base import Reader
+from explore_micro.audits.trace.formats.base import LogReader
 from explore_micro.audits.trace.formats.messages import record_prose
 from explore_micro.audits.trace.pieces import Piece
 from explore_micro.audits.trace.steps import mapping, seconds, text_of
 
 
-class Atif(Reader):
+class Atif(LogReader):
     format = "atif"
 
     @staticmethod
@@ -30,7 +30,9 @@ class Atif(Reader):
                 self._take_turn(entry)
             elif entry.get("source") == "user":
                 self.log.told(text_of(entry.get("message")))
-            elif entry.get("source") != "system":
+            elif entry.get("source") == "system":
+                self.log.instructed(text_of(entry.get("message")))
+            else:
                 self.log.unknown(entry.get("source"))
 
     def _take_totals(self, totals: Mapping[str, Any]) -> None:

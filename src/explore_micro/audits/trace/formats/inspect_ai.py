@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
-from explore_micro.audits.trace.formats.base import Reader
+from explore_micro.audits.trace.formats.base import LogReader
 from explore_micro.audits.trace.formats.messages import record_message
 from explore_micro.audits.trace.pieces import Piece
 from explore_micro.audits.trace.steps import mapping, seconds
 
 
-class Inspect(Reader):
+class Inspect(LogReader):
     format = "inspect"
     _start: float | None = None
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from explore_micro.audits.trace.formats.base import Reader
+from explore_micro.audits.trace.formats.base import LogReader
 from explore_micro.audits.trace.pieces import Piece
-from explore_micro.audits.trace.steps import Recorder, mapping, seconds, text_of
+from explore_micro.audits.trace.steps import Recorder, decoded, mapping, seconds, text_of
 
 _CALLS = ("tool_use", "server_tool_use", "mcp_tool_use", "toolCall")
 _CALL_IN_PROSE = re.compile(r"<function=([\w.-]+)>(.*?)(?:</function>|\Z)", re.DOTALL)
@@ -21,6 +21,11 @@ def _role(message: Mapping[str, Any]) -> str:
 
 def record_prose(log: Recorder, text: str) -> int:
     """Speech, and the calls written into it. Returns how many those were."""
+    if '"keystrokes"' in text and (batch := mapping(decoded(text[text.find("{") : text.rfind("}") + 1]))):
+        log.said(text_of([batch.get("analysis"), batch.get("plan")]), thought=True)  # Terminus writes so.
+        for command in (commands := batch.get("commands") or []):
+            log.ran("bash", command, in_prose=True)
+        return len(commands)
     log.said(_CALL_IN_PROSE.sub("", text))
     calls = _CALL_IN_PROSE.findall(text)
     for tool, body in calls:
@@ -66,7 +71,7 @@ def record_message(log: Recorder, message: Mapping[str, Any]) -> None:
         log.describe(model=message.get("model"))
         log.said(text_of(message.get("reasoning_content") or message.get("reasoning")), thought=True)
         record_blocks(log, content, by_agent=True)
-        for call in message.get("tool_calls") or filter(None, [message.get("function_call")]):
+        for call in decoded(message.get("tool_calls")) or filter(None, [message.get("function_call")]):
             function = mapping(call, "function") or mapping(call, "custom") or call
             name = function.get("name") or call.get("function")
             log.ran(name, function.get("arguments", function.get("input")), call.get("id"))
@@ -76,11 +81,13 @@ def record_message(log: Recorder, message: Mapping[str, Any]) -> None:
         log.saw(output, message.get("tool_call_id"), failed=True if error else None)
     elif role == "user":
         record_blocks(log, content, by_agent=False)
-    elif role != "system":
+    elif role == "system":
+        log.instructed(text_of(content))
+    else:
         log.unknown(f"role {role}")
 
 
-class Messages(Reader):
+class Messages(LogReader):
     format = "messages"
     _awaits_result = False
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from explore_micro.audits.trace.formats.base import Reader
+from explore_micro.audits.trace.formats.base import LogReader
 from explore_micro.audits.trace.formats.messages import record_message
 from explore_micro.audits.trace.pieces import Piece
 from explore_micro.audits.trace.steps import mapping, seconds
@@ -14,7 +14,7 @@ _NOT_SPEECH = {
 }
 
 
-class Pi(Reader):
+class Pi(LogReader):
     format = "pi"
 
     @staticmethod
