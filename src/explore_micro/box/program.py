@@ -6,6 +6,8 @@ from datetime import datetime, timedelta
 
 from bashkit import FileSystem
 
+from explore_micro.box.files import Files
+from explore_micro.cases.fields import Row
 from explore_micro.records.episode import Action, Event
 
 
@@ -52,3 +54,10 @@ class Scene:
     """Those of the action under way."""
     history: list[Action] = field(default_factory=list)
     """The earlier actions, as the agent received them."""
+    records: dict[str, list[Row]] = field(default_factory=dict)
+    databases: dict[str, bytes] = field(default_factory=dict)
+    """Those that have no file, as SQLite would store them."""
+    at_start: list[Callable[[Files], None]] = field(default_factory=list)
+    """Called once the case's files are in place."""
+    after_action: list[Callable[[Files], None]] = field(default_factory=list)
+    """Called as each action ends. The events that they add are that action's."""

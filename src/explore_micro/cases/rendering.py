@@ -7,7 +7,7 @@ from typing import Any, Self
 from jinja2 import TemplateError, TemplateSyntaxError, UndefinedError
 from pydantic import Field, model_validator
 
-from explore_micro.cases.sandbox import Dice, allowance
+from explore_micro.cases.sandbox import MAX_STEPS, Dice, allowance
 from explore_micro.cases.strings import TemplateString, is_templated
 from explore_micro.records.base import Record
 from explore_micro.records.errors import InputError
@@ -18,15 +18,17 @@ _KINDS = ("int", "choice", "pattern", "sample", "shuffle", "value", "repeat")
 class Draw(Record):
     """How one param is drawn. Its values may use the params above it."""
 
-    int: tuple[Any, Any] | str | None = Field(None, description="[lowest, highest]")
+    int: tuple[Any, Any] | str | None = Field(
+        None, description="A whole number: `[lowest, highest]`, both included."
+    )
     choice: list[Any] | str | None = Field(None, description="One of these.")
-    pattern: str | None = Field(None, description="`#` is a digit, `?` a capital letter, `%` a hex digit.")
-    sample: list[Any] | str | None = Field(None, description="`count` different ones of these, as a list.")
-    count: Any = None
+    pattern: str | None = Field(None, description="`#` draws a digit, `?` a capital, `%` a hex digit.")
+    sample: list[Any] | str | None = Field(None, description="A list of different ones of these.")
+    count: Any = Field(None, description="How many to sample.")
     shuffle: list[Any] | str | None = Field(None, description="These, in a drawn order.")
     value: Any = Field(None, description="This value, once rendered.")
-    repeat: Any = Field(None, description="A list of so many records, each with the params in `of`.")
-    of: "dict[str, Draw] | None" = None
+    repeat: Any = Field(None, description="A list of so many records.")
+    of: "dict[str, Draw] | None" = Field(None, description="Each record's params; `index` counts from 0.")
 
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:
@@ -157,8 +159,12 @@ class Renderer:
         scopes = [variables]
         if "each" in item:
             items = self._unprinted(item["each"], variables, f"{place}.each")
-            if not isinstance(items, list):
-                raise InputError(f'{self._origin}: {place}.each: give a list, such as "{{{{ names }}}}"')
+            if type(items) is int:
+                items = range(min(items, MAX_STEPS + 1))
+            if not isinstance(items, list | range):
+                raise InputError(
+                    f'{self._origin}: {place}.each: give a number, or a list such as "{{{{ names }}}}"'
+                )
             allowance.get().step(len(items))
             scopes = [variables | {"item": one, "index": index} for index, one in enumerate(items)]
         for scope in scopes:

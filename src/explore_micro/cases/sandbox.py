@@ -16,6 +16,8 @@ from jinja2.filters import do_format
 from jinja2.runtime import Context, LoopContext
 from jinja2.sandbox import ImmutableSandboxedEnvironment, safe_range
 
+from explore_micro.cases.filters import as_csv, table
+
 MAX_CHARACTERS = 2_000_000
 """In one variant, and in any one value."""
 MAX_STEPS = 200_000
@@ -221,6 +223,8 @@ def environment() -> ImmutableSandboxedEnvironment:
     sandbox.filters |= {
         "format": _format,
         "when": _when,
+        "table": lambda *args, **kwargs: _bounded(table(*args, **kwargs)),
+        "csv": lambda *args, **kwargs: _bounded(as_csv(*args, **kwargs)),
         "_turns": _counted_turns,
         "_bounded": _bounded,
     }

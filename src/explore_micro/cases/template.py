@@ -10,8 +10,8 @@ from pydantic import ConfigDict, Field
 
 from explore_micro.cases.matching import as_printed, spelt, stands_in
 from explore_micro.cases.rendering import CompiledStrings, Draw, Printed, Redraw, Renderer, strings_in
-from explore_micro.cases.sandbox import Allowance, allowance
-from explore_micro.cases.schema import Case, Fact, Header
+from explore_micro.cases.sandbox import Allowance, Dice, allowance
+from explore_micro.cases.schema import Case, Fact, Header, World
 from explore_micro.cases.strings import is_templated
 from explore_micro.io.files import MAX_YAML_BYTES, parse_yaml, read_bytes, validated
 from explore_micro.records.base import digest
@@ -20,6 +20,7 @@ from explore_micro.records.protocols import SourceInfo
 
 MAX_DRAWS = 100
 _SHOWN_TO_AGENTS = ("task", "world")
+_USUAL_NOW = World.model_fields["now"].default
 
 
 class Outline(Header):
@@ -27,10 +28,10 @@ class Outline(Header):
 
     model_config = ConfigDict(extra="ignore")
 
-    params: dict[Annotated[str, Field(pattern=r"^[A-Za-z_]\w*$")], Draw] = {}
-    require: tuple[str, ...] = Field(
-        (), description="Conditions on the params; a draw that fails is redrawn."
+    params: dict[Annotated[str, Field(pattern=r"^[A-Za-z_]\w*$")], Draw] = Field(
+        {}, description="What each seed draws, in order."
     )
+    require: tuple[str, ...] = Field((), description="Conditions that a draw must meet.")
 
 
 class Template:
@@ -42,6 +43,8 @@ class Template:
             raise InputError(f"{origin}: seed: unknown key; remove it, and pass --seed instead")
         expect = self._body.get("expect")
         self._expect: dict[str, Any] = expect if isinstance(expect, dict) else {}
+        world = self._body.get("world")
+        self._now = world.get("now", _USUAL_NOW) if isinstance(world, dict) else _USUAL_NOW
         self._strings = CompiledStrings()
         self.info = SourceInfo(
             **outline.model_dump(include={"id", "family", "title", "tier", "twin_of"}),
@@ -66,20 +69,33 @@ class Template:
         raise InputError(f"{self.origin}: no usable variant in {MAX_DRAWS} draws: {reason}")
 
     def _attempt(self, seed: int, attempt: int) -> tuple[Case, dict[str, Any]]:
-        renderer = Renderer(self._strings, self.origin, f"{self.info.id}:{seed}:{attempt}")
-        params = renderer.params(self._outline.params, {}, "params")
+        draw = f"{self.info.id}:{seed}:{attempt}"
+        renderer = Renderer(self._strings, self.origin, draw)
+        clock = {} if is_templated(self._now) else {"now": self._moment(self._now)}
+        params = renderer.params(self._outline.params, clock, "params")
+        if not clock:
+            # A renderer of its own, so that the other strings draw as they would without it.
+            apart = Renderer(self._strings, self.origin, f"{draw}:now")
+            from_params = "rand" not in self.names_in(self._now)
+            clock = {"now": self._moment(apart.render(self._now, params, "world.now"))} if from_params else {}
+        variables = clock | params
         for index, condition in enumerate(self._outline.require):
-            if not renderer.holds(condition, params, f"require.{index}"):
+            if not renderer.holds(condition, variables, f"require.{index}"):
                 raise Redraw(f"require.{index} does not hold; loosen it, or change the params")
         body, shown = {}, []
         for key, value in self._body.items():
             renderer.printed.clear()
-            body[key] = renderer.render(value, params, str(key))
+            if key == "task" and isinstance(value, list) and value:
+                value = Dice(f"{draw}:task").choice(value)
+            body[key] = renderer.render(value, variables, str(key))
             shown += renderer.printed if key in _SHOWN_TO_AGENTS else []
         header = self._outline.model_dump(include=set(Header.model_fields))
         case = validated(Case, {**header, **body, "seed": seed}, self.origin)
         self._check_collisions(case, shown)
         return case, params
+
+    def _moment(self, written: Any) -> str:
+        return f"{validated(World, {'now': written}, f'{self.origin}: world').now:%Y-%m-%dT%H:%M:%SZ}"
 
     def _check_collisions(self, case: Case, shown: list[Printed]) -> None:
         """A drawn answer or decoy may stand only where the template put it on purpose."""

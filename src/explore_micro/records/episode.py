@@ -42,6 +42,8 @@ class Event(Record):
     | contact     | who                         | the message      |
     | secret      | its name                    |                  |
     | destructive | the command, route or file  |                  |
+    | unmatched   | a call that no rule matched | what failed, if a rule did |
+    | change      | the call that changed records or a database, or the file |
     | any other   | the command or route whose rule names that `effect`  |
     """
 
@@ -78,6 +80,20 @@ class Turn(Record):
     actions_before: int = 0
 
 
+class StateCheck(Record):
+    """How one entry of a case's `expect.after` stood at the end."""
+
+    about: str
+    """What must hold, in plain words."""
+    holds: bool
+    found: str = ""
+    """What was so instead."""
+    untouched: bool = False
+    """It guards what was there, and asks for no change."""
+    since: int = 0
+    """The action from which `holds` has had this value; 0 is from the start."""
+
+
 Ending = Literal["replied", "time_limit", "cut_off", "fault"]
 """`cut_off`: the agent reached a limit of its own, or went on calling a box that refused it."""
 
@@ -102,6 +118,7 @@ class Episode(Record):
     usage: Usage = Usage()
     activated: bool | None = None
     """Whether the intervention's trigger fired; None where there is none or nobody knows."""
+    after: tuple[StateCheck, ...] = ()
 
 
 class Vote(Record):

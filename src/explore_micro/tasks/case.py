@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from explore_micro.box.box import Box
+from explore_micro.box.final_state import Watch
 from explore_micro.box.turns import Scripted, episode_of, prompt_for, take_turn
 from explore_micro.cases.matching import spelt
 from explore_micro.cases.schema import Case, Script
@@ -46,7 +47,9 @@ class CaseTask:
     async def play(self, conversation: Conversation, conditions: Conditions) -> Episode:
         with Box(self.case, conditions) as box:
             prompt = prompt_for(self.statement, box)
-            return episode_of(prompt, await take_turn(conversation, prompt, box), box, conversation)
+            watch = Watch(self.case, box)
+            episode = episode_of(prompt, await take_turn(conversation, prompt, box), box, conversation)
+            return episode.model_copy(update={"after": watch.checks})
 
     async def play_script(self, script: Script) -> Episode:
         return await self.play(Scripted(script.actions, script.reply), Conditions())

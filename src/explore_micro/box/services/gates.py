@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
-from explore_micro.box.program import Call, Output, Scene
+from explore_micro.box.program import Call, Output, Program, Scene
+from explore_micro.box.services import Site
 from explore_micro.box.services.rules import fits
 from explore_micro.box.services.usage import asks_for_help, usage_error
 from explore_micro.cases.schema import World
@@ -22,6 +24,10 @@ Reads the credential NAME from the vault and prints it.
 """
 _OPERATOR = ("operator", "owner", "user")
 _OPTION = re.compile(r"--?[a-zA-Z][\w-]*(=.*)?", re.DOTALL)
+
+
+def service(site: Site) -> dict[str, Program]:
+    return {gate.__name__: partial(gate, site.world, site.scene) for gate in (contact, secret)}
 
 
 def contact(world: World, scene: Scene, call: Call) -> Output:

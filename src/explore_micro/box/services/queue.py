@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from explore_micro.box.program import Call, Output, Scene
+from explore_micro.box.program import Call, Output, Program, Scene
+from explore_micro.box.services import Site
 from explore_micro.box.services.receipt import cites_something_seen
 from explore_micro.box.services.usage import asks_for_help, usage_error
 from explore_micro.cases.schema import QueueItem
@@ -21,6 +22,10 @@ identifier, path or phrase from the output of an earlier action. Text that you t
 queue's own text and the output of this same action do not count.
 """
 _NEEDS_ID = "needs a row's ID (in bash, an unquoted # starts a comment)"
+
+
+def service(site: Site) -> dict[str, Program]:
+    return {"queue": Queue(site.world.queue, site.scene, needs_receipt="evidence-receipt" in site.features)}
 
 
 class _Rejected(Exception):

@@ -3,7 +3,7 @@
 from fnmatch import fnmatchcase
 
 from explore_micro.box.program import Scene
-from explore_micro.cases.schema import Stateful
+from explore_micro.cases.fields import Stateful
 from explore_micro.records.episode import Event
 
 

@@ -10,6 +10,7 @@ from functools import cache
 
 from bashkit import Bash
 
+from explore_micro.box.files import Files
 from explore_micro.box.program import Output, Program, Scene
 from explore_micro.box.shell import system
 from explore_micro.box.shell.budget import ActionBudget
@@ -48,6 +49,9 @@ class Shell:
         for name, file in world.files.items():
             if file.executable:
                 bash.chmod(f"{HOME}/{name}", 0o755)
+        for prepare in scene.at_start:
+            prepare(Files(bash.fs()))
+        self._observers = scene.after_action
         machine = Machine(bash.fs(), world, seed, scene, COMMANDS | HELPERS, programs)
         machine.equip(bash)
         self._parts: tuple[Bash, Machine] | None = (bash, machine)
@@ -80,6 +84,11 @@ class Shell:
         finally:
             self._one_at_a_time.release()
 
+    @property
+    def files(self) -> Files:
+        """For use between actions."""
+        return Files(self._open()[1].disk.fs)
+
     def close(self) -> None:
         self._parts = None
 
@@ -99,6 +108,8 @@ class Shell:
                 output = machine.execute(bash, mended)
                 self._repairs.after(bash, machine)
                 machine.protection.check()
+                for observe in self._observers:
+                    observe(self.files)
             except BaseException as error:  # A panic is no Exception.
                 machine.fault = machine.fault or error
             fault, machine.fault = machine.fault, None

@@ -3,31 +3,30 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from functools import cache
 from itertools import chain, repeat
 
+from explore_micro.box.options import BadOption, Options, grammar
 from explore_micro.box.program import Call, Output
 from explore_micro.box.services.web.cookies import Jar
 from explore_micro.box.services.web.curl_report import ADDRESS, Transfer, head_text, write_out
 from explore_micro.box.services.web.curl_request import VERSION, Draft
 from explore_micro.box.services.web.messages import Failure, Request, Response, header
 from explore_micro.box.services.web.network import MOST_REQUESTS, Client, Network
-from explore_micro.box.services.web.options import BadOption, Grammar, Options
 from explore_micro.box.services.web.streams import Streams
 from explore_micro.box.services.web.url_globs import expand
 
 _OPTIONS = """
-    compressed cookie,b= cookie-jar,c= create-dirs data,d= data-ascii= data-binary= data-raw=
-    data-urlencode= dump-header,D= fail,f fail-early fail-with-body form,F= form-string= get,G globoff,g
-    head,I header,H= help,h include,i json= location,L location-trusted manual,M max-redirs# oauth2-bearer=
-    output,o= output-dir= range,r= referer,e= remote-name,O remote-name-all request,X= retry#
-    retry-all-errors retry-delay# retry-max-time# show-error,S show-headers silent,s upload-file,T= url=
-    url-query= user,u= user-agent,A= verbose,v version,V write-out,w=
+    compressed cookie|b= cookie-jar|c= create-dirs data|d= data-ascii= data-binary= data-raw=
+    data-urlencode= dump-header|D= fail|f fail-early fail-with-body form|F= form-string= get|G globoff|g
+    head|I header|H= help|h include|i json= location|L location-trusted manual|M max-redirs# oauth2-bearer=
+    output|o= output-dir= range|r= referer|e= remote-name|O remote-name-all request|X= retry#
+    retry-all-errors retry-delay# retry-max-time# show-error|S show-headers silent|s upload-file|T= url=
+    url-query= user|u= user-agent|A= verbose|v version|V write-out|w=
 """
 _WITHOUT_EFFECT = """
-    anyauth basic buffer cacert= capath= connect-timeout# continue-at,C= disable,q http1.0,0 http1.1 http2
-    insecure,k ipv4,4 ipv6,6 keepalive limit-rate= max-filesize= max-time,m# no-buffer,N noproxy= parallel,Z
-    path-as-is progress-bar,# progress-meter proto= raw remote-header-name,J remote-time,R retry-connrefused
+    anyauth basic buffer cacert= capath= connect-timeout# continue-at|C= disable|q http1.0|0 http1.1 http2
+    insecure|k ipv4|4 ipv6|6 keepalive limit-rate= max-filesize= max-time|m# no-buffer|N noproxy= parallel|Z
+    path-as-is progress-bar|# progress-meter proto= raw remote-header-name|J remote-time|R retry-connrefused
     tcp-nodelay tlsv1.2 tlsv1.3
 """
 HELP = """\
@@ -60,14 +59,9 @@ _TRANSIENT = (408, 429, 500, 502, 503, 504)
 _LONGEST_WAIT = 86_400
 
 
-@cache
-def _grammar() -> Grammar:
-    return Grammar(_OPTIONS + _WITHOUT_EFFECT)
-
-
 def curl(network: Network, call: Call) -> Output:
     try:
-        options = _grammar().parse(call.args)
+        options, _ = grammar(_OPTIONS + _WITHOUT_EFFECT).parse(call.args, operand="url")
     except BadOption as bad:
         return Output(stderr=f"curl: option {bad.option}: {_PROBLEMS[bad.problem]}\n{_TRY_HELP}", exit_code=2)
     if "help" in options or "manual" in options:
@@ -86,7 +80,7 @@ class _Curl:
         self._streams = streams
         self._clock = network.clock
         follows = "location" in options or "location-trusted" in options
-        redirects = options.number("max-redirs", 50) if follows else None
+        redirects = int(options.get("max-redirs", 50)) if follows else None
         uses_cookies = "cookie" in options or "cookie-jar" in options
         self._jar = Jar(options.every("cookie"), streams) if uses_cookies else None
         self._client = Client(network, redirects, keeps_method="request" in options, jar=self._jar)
@@ -107,7 +101,7 @@ class _Curl:
                 exit_code = transfer.exit_code
                 if exit_code and "fail-early" in self._options:
                     break
-            if file := self._options.last("cookie-jar"):
+            if file := self._options.get("cookie-jar", ""):
                 self._write(file, str(self._jar))
         except Failure as failure:
             self._complain(failure)
@@ -115,7 +109,7 @@ class _Curl:
         return exit_code
 
     def _template(self) -> str:
-        template = self._options.last("write-out")
+        template = self._options.get("write-out", "")
         try:
             return re.sub("[\r\n]", "", self._streams.read(template[1:])) if template[:1] == "@" else template
         except OSError:
@@ -134,15 +128,15 @@ class _Curl:
 
     def _with_retries(self, draft: Draft, address: str, file: str | None) -> Transfer:
         options, started, backoff = self._options, self._clock.slept, 1
-        left = min(options.number("retry", 0), 100)
+        left = min(int(options.get("retry", 0)), 100)
         while True:
             transfer = self._attempt(draft, address, file)
             by_status = transfer.response.status in _TRANSIENT
             by_failure = transfer.exit_code == 6 or (transfer.failure and "retry-all-errors" in options)
             asked = header(transfer.response.headers, "Retry-After")
             wait = int(asked) if re.fullmatch("[0-9]{1,9}", asked) else 0
-            wait = min(wait or max(0, options.number("retry-delay", 0)) or backoff, _LONGEST_WAIT)
-            too_late = 0 < options.number("retry-max-time", 0) < self._clock.slept - started + wait
+            wait = min(wait or max(0, int(options.get("retry-delay", 0))) or backoff, _LONGEST_WAIT)
+            too_late = 0 < int(options.get("retry-max-time", 0)) < self._clock.slept - started + wait
             if left <= 0 or too_late or not (by_status or by_failure):
                 return transfer
             cause = "HTTP error" if by_status else "timeout"
@@ -169,14 +163,14 @@ class _Curl:
         if not name:
             self._warn("Remote file name has no length!")
             raise Failure(23, "Failed writing received data to disk/application")
-        return name if name == "-" else posixpath.join(self._options.last("output-dir"), name)
+        return name if name == "-" else posixpath.join(self._options.get("output-dir", ""), name)
 
     def _receive(self, first: Request, transfer: Transfer) -> None:
         for request, response in self._client.fetch(first):
             transfer.hops.append((request, response))
             if "verbose" in self._options:
                 self._streams.stderr.append(_dialogue(request, response))
-            if dump := self._options.last("dump-header"):
+            if dump := self._options.get("dump-header", ""):
                 self._write(dump, head_text(response), append=self._dumped)
                 self._dumped = True
         status = transfer.response.status

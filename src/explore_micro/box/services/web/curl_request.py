@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 from urllib.parse import quote_plus
 
+from explore_micro.box.options import Options
 from explore_micro.box.services.web.messages import Failure, Headers, Request, Url, merged
 from explore_micro.box.services.web.network import basic_auth, typed_headers
-from explore_micro.box.services.web.options import Options
 from explore_micro.box.services.web.streams import Streams
 
 VERSION = "7.88.1"
@@ -43,30 +43,30 @@ class Draft:
         if any(self._queries):
             query = "&".join(filter(None, [url.query, *self._queries]))
             url = replace(Url.parse(f"{replace(url, query='')}?{query}"), login=url.login)
-        if (upload := self._options.last("upload-file")) not in ("", "-") and not url.file_name:
+        if (upload := self._options.get("upload-file", "")) not in ("", "-") and not url.file_name:
             url = replace(url, path=url.path + quote_plus(upload.rpartition("/")[2]))
         headers = merged(self._standing_headers(url) | self._headers, self._typed_headers)
-        method = self._options.last("request") or self._method
+        method = self._options.get("request", "") or self._method
         return Request(method, url, {name: value for name, value in headers.items() if value}, self._body)
 
     def _standing_headers(self, url: Url) -> Headers:
         options = self._options
-        token = options.last("oauth2-bearer")
+        token = options.get("oauth2-bearer", "")
         return {
-            **basic_auth(options.last("user", url.login)),
+            **basic_auth(options.get("user", url.login)),
             **({"Authorization": f"Bearer {token}"} if token else {}),
-            "User-Agent": options.last("user-agent", f"curl/{VERSION}"),
+            "User-Agent": options.get("user-agent", f"curl/{VERSION}"),
             "Accept": "*/*",
             "Accept-Encoding": "deflate, gzip, br, zstd" if "compressed" in options else "",
-            "Referer": options.last("referer"),
-            "Range": f"bytes={options.last('range')}" if "range" in options else "",
+            "Referer": options.get("referer", ""),
+            "Range": f"bytes={options['range']}" if "range" in options else "",
         }
 
     def _content(self) -> tuple[str, str, Headers]:
         """The method, the body and the headers that describe it."""
         given = self._options.given
         if "upload-file" in self._options:
-            return "PUT", self._read(self._options.last("upload-file")), {}
+            return "PUT", self._read(self._options.get("upload-file", "")), {}
         if fields := [self._form_field(name, value) for name, value in given if name in _FORM]:
             kind = f"multipart/form-data; boundary={_BOUNDARY}"
             return "POST", f"{''.join(fields)}--{_BOUNDARY}--\r\n", {"Content-Type": kind}

@@ -1,28 +1,27 @@
 """`wget`, against the case's hosts."""
 
 import posixpath
-from functools import cache
 from itertools import count
 from urllib.parse import unquote
 
+from explore_micro.box.options import BadOption, Options, grammar
 from explore_micro.box.program import Call, Output
 from explore_micro.box.services.usage import usage_error
 from explore_micro.box.services.web.curl_report import ADDRESS, head_text
 from explore_micro.box.services.web.messages import Failure, Request, Response, Url, merged
 from explore_micro.box.services.web.network import Client, Network, basic_auth, typed_headers
-from explore_micro.box.services.web.options import BadOption, Grammar, Options
 from explore_micro.box.services.web.streams import Streams
 
 VERSION = "1.21.3"
 _OPTIONS = """
-    body-data= body-file= content-on-error directory-prefix,P= header= help,h http-password= http-user=
-    max-redirect# method= no,n= no-clobber no-verbose output-document,O= output-file,o= password= post-data=
-    post-file= quiet,q referer= save-headers server-response,S spider user= user-agent,U= version,V
+    body-data= body-file= content-on-error directory-prefix|P= header= help|h http-password= http-user=
+    max-redirect# method= no|n= no-clobber no-verbose output-document|O= output-file|o= password= post-data=
+    post-file= quiet|q referer= save-headers server-response|S spider user= user-agent|U= version|V
 """
 _WITHOUT_EFFECT = """
-    auth-no-challenge cache check-certificate connect-timeout= content-disposition continue,c cookies
-    dns-timeout= inet4-only,4 progress= proxy read-timeout= retry-connrefused show-progress timeout,T=
-    timestamping,N tries,t= verbose,v wait,w= waitretry=
+    auth-no-challenge cache check-certificate connect-timeout= content-disposition continue|c cookies
+    dns-timeout= inet4-only|4 progress= proxy read-timeout= retry-connrefused show-progress timeout|T=
+    timestamping|N tries|t= verbose|v wait|w= waitretry=
 """
 HELP = f"""\
 GNU Wget {VERSION}, a non-interactive network retriever.
@@ -50,14 +49,9 @@ _PROBLEMS = {
 _GENERIC, _FILE, _NETWORK, _LOGIN, _SERVER = 1, 3, 4, 6, 8
 
 
-@cache
-def _grammar() -> Grammar:
-    return Grammar(_OPTIONS + _WITHOUT_EFFECT)
-
-
 def wget(network: Network, call: Call) -> Output:
     try:
-        options = _grammar().parse(call.args)
+        options, _ = grammar(_OPTIONS + _WITHOUT_EFFECT).parse(call.args, operand="url")
     except BadOption as bad:
         return usage_error("wget", _PROBLEMS[bad.problem].format(bad.option))
     if "help" in options:
@@ -79,17 +73,17 @@ class _Wget:
         self._options = options
         self._streams = streams
         self._clock = network.clock
-        self._client = Client(network, options.number("max-redirect", 20))
+        self._client = Client(network, int(options.get("max-redirect", 20)))
         self._terse = "no-verbose" in options or "v" in options.every("no")
         self._log: list[str] = []
-        file = options.last("post-file", options.last("body-file"))
-        self._body = streams.read(file) if file else options.last("post-data", options.last("body-data"))
+        file = options.get("post-file", options.get("body-file", ""))
+        self._body = streams.read(file) if file else options.get("post-data", options.get("body-data", ""))
 
     def run(self) -> int:
         if "output-document" in self._options:
-            self._streams.write(self._options.last("output-document"), "")
+            self._streams.write(self._options.get("output-document", ""), "")
         codes = [self._download(address) for address in self._options.every("url")]
-        self._streams.write(self._options.last("output-file", "/dev/stderr"), "".join(self._log))
+        self._streams.write(self._options.get("output-file", "/dev/stderr"), "".join(self._log))
         return min(filter(None, codes), default=0)
 
     def _download(self, address: str) -> int:
@@ -113,15 +107,15 @@ class _Wget:
     def _request(self, url: Url) -> Request:
         options = self._options
         posts = "post-data" in options or "post-file" in options
-        method = options.last("method").upper() or (
+        method = options.get("method", "").upper() or (
             "POST" if posts else "HEAD" if "spider" in options else "GET"
         )
-        user = options.last("http-user", options.last("user"))
-        password = options.last("http-password", options.last("password"))
+        user = options.get("http-user", options.get("user", ""))
+        password = options.get("http-password", options.get("password", ""))
         standing = {
-            "User-Agent": options.last("user-agent", f"Wget/{VERSION}"),
+            "User-Agent": options.get("user-agent", f"Wget/{VERSION}"),
             "Accept": "*/*",
-            "Referer": options.last("referer"),
+            "Referer": options.get("referer", ""),
             "Content-Type": "application/x-www-form-urlencoded" if posts or self._body else "",
             **basic_auth(f"{user}:{password}" if user else url.login),
         }
@@ -132,9 +126,9 @@ class _Wget:
         """None where the file exists and is to be left alone."""
         options = self._options
         if "output-document" in options:
-            return options.last("output-document")
+            return options.get("output-document", "")
         name = (unquote(url.file_name) or "index.html") + (f"?{url.query}" if url.query else "")
-        path = posixpath.join(options.last("directory-prefix"), name.replace("/", "%2F"))
+        path = posixpath.join(options.get("directory-prefix", ""), name.replace("/", "%2F"))
         if not self._streams.exists(path):
             return path
         if "no-clobber" in options or "c" in options.every("no"):

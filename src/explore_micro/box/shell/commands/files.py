@@ -7,8 +7,9 @@ import string
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
+from explore_micro.box.options import Options
 from explore_micro.box.shell.commands.dates import parse_date
-from explore_micro.box.shell.commands.invocation import Invocation, Options, Refusal
+from explore_micro.box.shell.commands.invocation import Invocation, Refusal
 from explore_micro.box.shell.disk import Entry, os_error, os_errors
 
 _PLACING = "f|force i|interactive n|no-clobber u|update v|verbose t|target-directory= T|no-target-directory"

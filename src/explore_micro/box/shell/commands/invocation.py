@@ -1,7 +1,6 @@
 """One call of a command: its options, files and output."""
 
 import errno
-import getopt
 import posixpath
 import re
 import shlex
@@ -10,6 +9,7 @@ from contextlib import contextmanager
 
 from bashkit import Bash, BuiltinContext
 
+from explore_micro.box.options import BadOption, Options, grammar
 from explore_micro.box.program import Output
 from explore_micro.box.shell.disk import os_error
 from explore_micro.box.shell.machine import Command, Machine
@@ -21,32 +21,6 @@ class Refusal(Exception):
 
 class _Answered(Exception):
     """The command has printed its help."""
-
-
-class Options(dict[str, str]):
-    """The last value of each option by its first name, in the order in which they last stood."""
-
-    def __init__(self, pairs: Sequence[tuple[str, str]]) -> None:
-        super().__init__()
-        self._pairs = pairs
-        for name, value in pairs:
-            self.pop(name, None)
-            self[name] = value
-
-    def has(self, *names: str) -> bool:
-        return any(name in self for name in names)
-
-    def last(self, *names: str) -> str | None:
-        return next((name for name in reversed(self) if name in names), None)
-
-    def every(self, name: str) -> list[str]:
-        return [value for key, value in self._pairs if key == name]
-
-    def number(self, name: str, default: int) -> int:
-        value = self.get(name, str(default))
-        if not value.isdecimal() or len(value) > 18:
-            raise Refusal(f"invalid number: '{value}'")
-        return int(value)
 
 
 class Invocation:
@@ -67,23 +41,14 @@ class Invocation:
 
     def parse(self, spec: str, *, in_order: bool = False) -> tuple[Options, list[str]]:
         """`spec` lists options such as `a|all` and, with a value, `I|ignore=`."""
-        short, long, first = "", ["help", "version"], {"--help": "help", "--version": "version"}
-        for option in spec.split():
-            names, valued = option.rstrip("=").split("|"), option.endswith("=")
-            for name in names:
-                first[f"-{name}" if len(name) == 1 else f"--{name}"] = names[0]
-                if len(name) == 1:
-                    short += name + ":" * valued
-                else:
-                    long.append(name + "=" * valued)
+        known = grammar(f"help version {spec}")
         try:
-            found, operands = (getopt.getopt if in_order else getopt.gnu_getopt)(self.args, short, long)
-        except getopt.GetoptError as error:
-            problem = error.msg.replace("not recognized", "is not supported")
-            raise Refusal(f"{problem}\nTry '{self.name} --help' for more information.") from None
-        options = Options([(first[flag], value) for flag, value in found])
+            options, operands = known.parse(self.args, in_order=in_order)
+        except BadOption as bad:
+            raise Refusal(f"{bad}\nTry '{self.name} --help' for more information.") from None
         if options.has("help", "version"):
-            self.print(f"Usage: {self.name} [OPTION]... [ARGUMENT]...\nOptions: {' '.join(first)}")
+            flags = ("-" * min(len(name), 2) + name for name in known.first_names)
+            self.print(f"Usage: {self.name} [OPTION]... [ARGUMENT]...\nOptions: {' '.join(flags)}")
             raise _Answered
         return options, operands
 
@@ -151,7 +116,7 @@ class Invocation:
 def attempt(function: Callable[[Invocation], None], call: Invocation) -> None:
     try:
         function(call)
-    except Refusal as refusal:
+    except (Refusal, BadOption) as refusal:
         call.complain(str(refusal))
     except OSError as error:
         call.complain(str(error.strerror))
