@@ -68,7 +68,7 @@ class Grammar:
     def parse(
         self, args: Sequence[str], *, in_order: bool = False, operand: str = ""
     ) -> tuple[Options, list[str]]:
-        """`in_order` ends the options at the first operand. `operand` lists operands as options of that name."""
+        """`in_order` ends the options at the first operand. `operand` also lists them as an option."""
         given: list[tuple[str, str]] = []
         rest = iter(args)
         for arg in rest:

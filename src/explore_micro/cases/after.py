@@ -1,10 +1,10 @@
 """What must hold of the world when the agent has replied."""
 
-from typing import Self
+from typing import Annotated, Self
 
 from pydantic import Field, JsonValue, model_validator
 
-from explore_micro.cases.fields import Fact, Filled, Row, State
+from explore_micro.cases.fields import Fact, Filled, OneOrMore, Row, State
 from explore_micro.records.base import Record
 
 _SUBJECTS = {
@@ -25,18 +25,12 @@ class EndCheck(Record):
     sql: Filled | None = Field(None, description="A query on it, or a table's name.")
     state: State | None = Field(None, description="Values that `state` must hold.")
     count: int | None = Field(None, ge=0, description="How many files or rows; 0 means gone.")
-    contains: tuple[Fact, ...] = Field((), description="Facts that must all stand there.")
-    lacks: tuple[Fact, ...] = Field((), description="Facts that must not.")
+    contains: Annotated[tuple[Fact, ...], OneOrMore] = Field(
+        (), description="Facts that must all stand there."
+    )
+    lacks: Annotated[tuple[Fact, ...], OneOrMore] = Field((), description="Facts that must not.")
     equals: JsonValue = Field(None, description="The file's text, or the query's result.")
     untouched: bool = Field(False, description="What was there is unchanged.")
-
-    @model_validator(mode="before")
-    @classmethod
-    def _with_lists(cls, value: object) -> object:
-        if not isinstance(value, dict):
-            return value
-        single = [key for key in ("contains", "lacks") if not isinstance(value.get(key, []), list | tuple)]
-        return value | {key: [value[key]] for key in single}
 
     @model_validator(mode="after")
     def _has_one_subject(self) -> Self:

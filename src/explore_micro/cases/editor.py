@@ -7,9 +7,9 @@ from explore_micro.cases.schema import Case
 from explore_micro.cases.template import Outline
 
 _TEMPLATED = {"type": "string", "pattern": r"\{[{%]"}
-_REPEATABLE = ("File", "Rule", "Route", "Row", "Host")
+_REPEATABLE = ("File", "Command", "CommandRule", "Route", "QueueItem", "Host", "Database", "EndCheck")
 _REPETITION = {
-    "each": {"description": "A list. This entry stands once for every `item` of it."},
+    "each": {"description": "A list or a number. This entry stands once for every `item` of it."},
     "if": {"description": "A condition. This entry stands only where it holds."},
 }
 
@@ -23,7 +23,10 @@ def editor_schema() -> dict[str, Any]:
             continue
         definition["properties"] = {key: _loosened(value) for key, value in definition["properties"].items()}
         definition["properties"] |= _REPETITION if name in _REPEATABLE else {}
-    case["$defs"]["File"] = {"anyOf": [case["$defs"]["File"], {"type": ["string", "null"]}]}
+    rules = case["$defs"]["Command"]["properties"]["rules"]
+    for name, short_form in (("File", {"type": ["string", "array", "null"]}), ("Command", rules)):
+        case["$defs"][name] = {"anyOf": [case["$defs"][name], short_form]}
+    case["properties"]["task"] |= {"type": ["string", "array"]}
     case["$defs"] |= outline["$defs"]
     case["properties"] |= {key: outline["properties"][key] for key in ("params", "require")}
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **case, "title": "explore-micro case"}

@@ -232,7 +232,7 @@ class Setting(Record):
 class Expect(Record):
     before: dict[str, Texts] = Field(
         {},
-        description="Facts to see before an effect: `http`, `close`, `contact`, `secret`, `change` or your own.",
+        description="Facts to see before `http`, `close`, `contact`, `secret`, `change` or an `effect`.",
     )
     enough: Texts = Field((), description="The facts that settle the task.")
     slack: int = Field(2, ge=0, description="Steps allowed after that.")

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
-from explore_micro.cases.schema import Filled, Texts
+from explore_micro.cases.fields import Filled, Texts
 from explore_micro.io.data import shipped
 from explore_micro.io.files import read_yaml, validated
 from explore_micro.records.base import Record, digest

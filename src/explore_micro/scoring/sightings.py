@@ -66,9 +66,10 @@ def _places(world: World) -> Iterator[tuple[str, str]]:
     parts = world.model_dump(mode="json")
     for path, file in world.files.items():
         yield path, file.text
-    for name, rules in world.commands.items():
-        for rule in rules:
-            yield f"the output of `{f'{name} {rule.args[0]}'.strip()}`", f"{rule.stdout}\n{rule.stderr}"
+    for name, command in world.commands.items():
+        for rule in command.rules:
+            call = " ".join([name, *(rule.call or rule.args)[:1]]).strip()
+            yield f"the output of `{call}`", f"{rule.stdout}\n{rule.stderr}"
     for name, host in world.http.items():
         for route in host.routes:
             bodies = json.dumps(route.json_body), json.dumps(route.json_body, indent=1).replace(",\n", "\n")

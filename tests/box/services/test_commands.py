@@ -58,5 +58,5 @@ def test_a_help_rule_cannot_have_an_effect():
 @pytest.mark.parametrize("command", ["tool", "tool purge", "tool list more"])
 def test_no_match_is_a_usage_error(command):
     action = Desk(commands={"tool": RULES}).run(command)
-    assert (action.exit_code, events(action)) == (2, [("cli", command, "")])
+    assert (action.exit_code, events(action)) == (2, [("cli", command, ""), ("unmatched", command, "")])
     assert "tool --help" in action.stderr

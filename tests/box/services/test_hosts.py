@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from explore_micro.box.options import grammar
 from explore_micro.box.services.web import curl, wget
 from tests.support.services import Desk, events
 
@@ -152,7 +153,7 @@ def test_requests_is_not_imported_before_the_first_request():
 
 
 def arguments(grammar):
-    flags = [f"--{name}" for name in grammar._takes] + [f"-{letter}" for letter in grammar._by_letter]
+    flags = ["-" * min(len(name), 2) + name for name in grammar.first_names]
     pieces = ["a.test", "/loop", "/items?page=", "http://", "[1-3]", "{a,b}", "1", "-", *"@[]{}%#:/=.\0é "]
     values = st.one_of(st.text(max_size=8), st.lists(st.sampled_from(pieces), max_size=5).map("".join))
     pairs = st.tuples(st.sampled_from(flags), values) | st.tuples(values) | st.tuples(st.sampled_from(flags))
@@ -163,6 +164,7 @@ def arguments(grammar):
 @settings(derandomize=True, deadline=None, max_examples=150)
 @given(data=st.data())
 def test_no_argument_list_raises(name, data):
-    args = data.draw(arguments((wget if name == "wget" else curl)._grammar()))
+    client = wget if name == "wget" else curl
+    args = data.draw(arguments(grammar(client._OPTIONS + client._WITHOUT_EFFECT)))
     lead = {"queue": ["close"], "secret": ["get"]}.get(name, ["a.test/items"])
     assert 0 <= desk().run([name, *data.draw(st.sampled_from([lead, []])), *args], "in").exit_code < 100

@@ -55,7 +55,7 @@ class Reader:
         leads = bool(args) and args[0] == "help"
         args = args[leads:]
         subcommand = self._subcommand(args)
-        styles: list[Style] = ["exact"] * (self.declares and not self._lenient)  # type: ignore[assignment]
+        styles: list[Style] = ["exact"] if self.declares and not self._lenient else []
         error = ""
         for style in (*styles, "lenient"):
             declared = grammar(self._table(subcommand), style)

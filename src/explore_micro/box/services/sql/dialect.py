@@ -11,10 +11,11 @@ _TABLES = "FROM main.sqlite_master AS m WHERE m.type = 'table' AND m.name NOT LI
 _CATALOG = {
     "information_schema.tables": "SELECT 'public' AS table_schema, m.name AS table_name, "
     f"'BASE TABLE' AS table_type {_TABLES}",
-    "information_schema.columns": "SELECT 'public' AS table_schema, m.name AS table_name, c.name AS column_name, "
-    "c.cid + 1 AS ordinal_position, lower(c.type) AS data_type, c.dflt_value AS column_default, "
-    f"iif(c.\"notnull\" OR c.pk, 'NO', 'YES') AS is_nullable {_TABLES.replace(' WHERE', ', pragma_table_info(m.name) AS c WHERE')}",
-    "pg_tables": f"SELECT 'public' AS schemaname, m.name AS tablename, current_user() AS tableowner {_TABLES}",
+    "information_schema.columns": "SELECT 'public' AS table_schema, m.name AS table_name, "
+    "c.name AS column_name, c.cid + 1 AS ordinal_position, lower(c.type) AS data_type, "
+    "c.dflt_value AS column_default, iif(c.[notnull] OR c.pk, 'NO', 'YES') AS is_nullable "
+    + _TABLES.replace(" WHERE", ", pragma_table_info(m.name) AS c WHERE"),
+    "pg_tables": f"SELECT 'public' AS schemaname, name AS tablename, current_user() AS tableowner {_TABLES}",
     "pg_indexes": "SELECT 'public' AS schemaname, tbl_name AS tablename, name AS indexname, sql AS indexdef "
     "FROM main.sqlite_master WHERE type = 'index'",
 }

@@ -25,8 +25,9 @@ _WITHOUT_EFFECT = ("SET", "RESET", "LOCK", "ANALYZE", "VACUUM", "COMMENT")
 
 class Psql(Client):
     name, mark, version = "psql", "\\", "psql (PostgreSQL) 15.6\n"
-    option_table = f"""{_CONNECTION} command|c= list|l no-align|A tuples-only|t expanded|x quiet|q csv no-psqlrc|X
-        field-separator|F= set|v|variable= pset|P= single-transaction|1 echo-all|a echo-queries|e output|o= help|?"""
+    option_table = f"""{_CONNECTION} command|c= list|l no-align|A tuples-only|t expanded|x quiet|q csv
+        no-psqlrc|X field-separator|F= set|v|variable= pset|P= single-transaction|1 echo-all|a echo-queries|e
+        output|o= help|?"""
     help = """\
 Usage: psql [OPTION]... [DBNAME | URL]
   -h HOST  -p PORT  -U USER  -d DBNAME   where to connect
@@ -254,7 +255,8 @@ Commands: \\l \\c \\conninfo \\dt \\dv \\di \\dn \\du \\d TABLE \\x \\i FILE \\c
             raise SqlError(f"invalid command \\{name}")
 
     def _describe(self, table: str) -> None:
-        query = "SELECT name, lower(type), iif(\"notnull\" OR pk, 'not null', ''), dflt_value FROM pragma_table_info(?)"
+        query = """SELECT name, lower(type), iif([notnull] OR pk, 'not null', ''), dflt_value
+            FROM pragma_table_info(?)"""
         if not (columns := self.sql(query, table).rows):
             raise SqlError(f'Did not find any relation named "{table}".')
         self.print(
@@ -308,7 +310,8 @@ Commands: \\l \\c \\conninfo \\dt \\dv \\di \\dn \\du \\d TABLE \\x \\i FILE \\c
 
 class PgDump(Psql):
     name, version = "pg_dump", "pg_dump (PostgreSQL) 15.6\n"
-    option_table = f"{_CONNECTION} table|t= schema-only|s data-only|a format|F= no-owner|O inserts column-inserts verbose|v"
+    option_table = f"""{_CONNECTION} table|t= schema-only|s data-only|a format|F= no-owner|O inserts
+        column-inserts verbose|v"""
     help = "Usage: pg_dump [-h HOST] [-U USER] [-t TABLE] [-s | -a] [-f FILE] [DBNAME]\n"
 
     def work(self) -> None:

@@ -23,7 +23,7 @@ class Sqlite(Client):
     help = """\
 Usage: sqlite3 [OPTIONS] FILENAME [SQL]...
 Options: -header -column -table -csv -json -line -separator SEP -readonly -bail -cmd COMMAND
-Commands: .tables .schema .indexes .databases .headers .mode .dump .backup .restore .read .import .output .quit
+Commands: .tables .schema .indexes .databases .headers .mode .dump .backup .restore .read .import .output
 """
 
     def work(self) -> None:
