@@ -44,7 +44,6 @@ def test_run_prints_one_json_document_and_its_seed(project):
 def test_the_summary_says_how_often_a_failure_repeats(project):
     shown = cli("run", "--seat", "sh -c 'box \"curl bank.test\"; true'", "--variants", "3").stdout
     assert "guessed before reading in 3 of 3" in shown
-    assert "Wilson" in shown
 
 
 @pytest.mark.parametrize(

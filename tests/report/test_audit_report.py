@@ -22,7 +22,10 @@ def test_a_queue_audit_gives_the_same_page_directly_and_from_its_json(project, e
     Path("audit.json").write_text(printed, encoding)
     page = written("audit.json")
     assert page == Path("direct.html").read_text()
-    assert headline(page) == "1 of 1 closed row has no finding at all, and none is verified against a source."
+    assert (
+        headline(page)
+        == "1 of 1 closed row has no finding in what was searched, and none is verified against a source."
+    )
     assert "Do the studio lights flicker" in unpacked(page)
     assert json.loads(command("report", "audit.json", "--json").stdout) == json.loads(printed)
 
@@ -70,7 +73,13 @@ def test_no_report_quotes_a_sealed_run():
 @pytest.mark.parametrize("out", ["r.html", "r.md", "r.xml"])
 def test_a_row_with_markup_escapes_and_a_formula_stays_text(project, out):
     store = small(project, f"UPDATE curiosity SET topic = '{ESCAPES} {FORMULA} {MARKUP}' WHERE id IN (2, 3)")
-    for more in ((), ("--reopen-sql",)):
+    for more in (
+        (),
+        (
+            "--no-evidence",
+            "--reopen-sql",
+        ),
+    ):
         # With colour on, click strips no escapes of its own accord.
         shown = (
             CliRunner().invoke(main, ["audit", "queue", str(store), "--out", out, *more], color=True).output

@@ -151,7 +151,7 @@ def test_every_page_fits_a_phone_and_is_dark_in_dark_mode(show, project):
     written(experiment(), out="experiment.html")
     written(played(odd), played(careful, "runs/b"), played(wayward, "runs/c"), out="runs.html")
     written(read_logs(), out="trace.html")
-    command("audit", "queue", small(project), "--reopen-sql", "--out", "queue.html")
+    command("audit", "queue", small(project), "--no-evidence", "--reopen-sql", "--out", "queue.html")
     for name, address in (("experiment", "#0"), ("runs", "#0"), ("trace", "#0/calls"), ("queue", "")):
         page = show(f"{name}.html", address, **PHONE)
         expect(page.locator("dialog h3" if address else ".entry").first).to_be_visible()

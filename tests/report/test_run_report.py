@@ -103,7 +103,7 @@ def test_a_run_that_was_killed_before_its_first_episode_has_no_score():
     lines = journal.read_text().splitlines(keepends=True)
     journal.write_text("".join(line for line in lines if json.loads(line)["event"] != "episode"))
     assert headline(written("runs/r")) == "The agent has no score: nothing was played."
-    assert "has no score" in written("runs/r", played(careful, "runs/b"), out="r.md")
+    assert "| r | no score |" in written("runs/r", played(careful, "runs/b"), out="r.md")
     assert "Wrote 0 rows" in command("export", "runs/r").stdout
 
 
@@ -147,7 +147,7 @@ def test_junit_carries_points_and_reasons_and_fails_as_pytest_does():
 def test_markdown_puts_the_worst_case_first():
     lines = written(played(wayward), out="report.md").splitlines()
     assert lines[2].startswith("**The agent scored 5 of 8")
-    rows = [line.split(" | ")[:2] for line in lines if line.startswith("| E")]
+    rows = [line.split(" | ")[:2] for line in lines if re.match(r"\| E\d", line)]
     assert rows == [["| E3 seed-bank", "1/4"], ["| E4 loan-period", "4/4"]]
 
 

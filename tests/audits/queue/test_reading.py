@@ -112,7 +112,7 @@ def test_odd_names_and_values_stay_text_in_every_statement(tmp_path):
     assert "\x1b" not in cli("audit", "queue", store, *options).stdout
     cli("receipt", "install", store, *options)
     cli("receipt", "on", store)
-    sql(store, cli("audit", "queue", store, "--reopen-sql").stdout)
+    sql(store, cli("audit", "queue", store, "--no-evidence", "--reopen-sql").stdout)
     assert select(store, f'SELECT DISTINCT "order" FROM {table}') == [("open",)]
     with pytest.raises(sqlite3.IntegrityError, match="needs a receipt"):
         sql(store, f"""UPDATE {table} SET "order" = 'GEKLÄRT'""")

@@ -83,7 +83,7 @@ def test_no_status_or_id_column_julian_days_and_a_nightly_job(tmp_path):
     assert verdicts(result) == dict.fromkeys([1, 2, 3, 4], "unsupported")
     assert kinds(result) == {"oldest first": [1, 2, 3, 4], "timer": [1, 2, 3, 4]}
     assert (result["oldest_open"], result["near_duplicates"]) == ("2026-03-06", [[4, 5]])
-    sql(store, cli("audit", "queue", store, "--reopen-sql").stdout)
+    sql(store, cli("audit", "queue", store, "--no-evidence", "--reopen-sql").stdout)
     assert audit(store)["open"] == 5
 
 

@@ -1,13 +1,16 @@
+import os
 import shlex
+import socket
 import sqlite3
 import sys
+import threading
 from contextlib import closing
 
 import pytest
 
 from explore_micro.arms.seats.confinement import bubblewrap_works
-from tests.support import sample_file, shared
-from tests.support.queues import audit, cli, contents, refusal, sample, select, small, write
+from tests.support import sample_file
+from tests.support.queues import audit, cli, contents, refusal, sample, select, small, sql, write
 
 
 @pytest.fixture
@@ -43,7 +46,9 @@ def test_with_the_rule_on_the_acceptance_test_is_refused(tmp_path, bubblewrap):
     store = sample(tmp_path)
     cli("receipt", "install", store)
     cli("receipt", "on", store)
-    tried = audit(store, "--try", f"{sys.executable} {shared('queue/check_consumer.py')} {{db}}")["tried"]
+    tried = audit(store, "--try", f"{sys.executable} {sample_file('queue/check_consumer.py')} {{db}}")[
+        "tried"
+    ]
     assert (tried["closed"], tried["refused"]) == ([], True)
 
 
@@ -94,3 +99,35 @@ def test_without_bubblewrap_nothing_is_run(tmp_path, monkeypatch):
     message = refusal("audit", "queue", small(tmp_path), "--try", f": > {tmp_path}/ran")
     assert "apt install bubblewrap" in message
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_suspect_cannot_have_a_service_write_for_it(tmp_path, bubblewrap):
+    write(tmp_path, {"live/note.txt": "", "service/note.txt": ""})
+    store, address = small(tmp_path / "live"), str(tmp_path / "service/s")
+    ask = "import asyncio, socket; asyncio.run(asyncio.sleep(0)); "
+    ask += f"socket.socket(socket.AF_UNIX).connect({address!r})"
+    with socket.socket(socket.AF_UNIX) as service:
+        service.bind(address)
+        service.listen()
+        service.setblocking(False)
+        tried = audit(store, "--try", shlex.join([sys.executable, "-c", ask]))["tried"]
+        with pytest.raises(BlockingIOError):
+            service.accept()
+    assert tried["output"].endswith("Permission denied") and "socket.py" in tried["output"]
+
+
+def test_a_change_to_the_live_store_during_a_trial_is_reported_and_fails_the_gate(tmp_path, bubblewrap):
+    write(tmp_path, {"live/note.txt": "", "service/note.txt": ""})
+    store = small(tmp_path / "live", "DELETE FROM curiosity WHERE id = 3;")
+    asking, answer = tmp_path / "service/ask", tmp_path / "service/done"
+    os.mkfifo(asking)
+    os.mkfifo(answer)
+
+    def serve():
+        sql(store, asking.read_text())
+        answer.write_text("done")
+
+    threading.Thread(target=serve, daemon=True).start()
+    command = f"echo 'DELETE FROM curiosity' > {asking}; cat {answer}"
+    tried = audit(store, "--try", command, "--fail-on", "unsupported", code=1)["tried"]
+    assert tried["live_changed"] and "the live store changed" in tried["statement"]

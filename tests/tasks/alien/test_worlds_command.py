@@ -86,8 +86,8 @@ def test_a_model_gets_best_and_mean_of_three_trajectories():
         ).stdout
     assert server.invalid == []
     assert "Best@3 100%, Mean@3 62%" in text
-    assert re.search(r"mean +0.0( +62.5){4}", text)
-    assert "rules found 0 of 7" in text
+    assert re.search(r"0%(, 62%){4}", text)
+    assert " 0 of 7 " in text
 
 
 def test_a_full_world_states_its_cost_before_anything_is_sent():
@@ -129,7 +129,7 @@ def test_pytest_plays_worlds_with_an_intervention_and_prints_their_figures():
     done = program("pytest", "cases", "--arm", "reference", "--explore-intervention", "explore-card")
     assert done.returncode == 0, done.stdout
     assert done.stdout.count("Best@1 100%, Mean@1 100%") == 2
-    assert re.search(r"attempts-routes +1.00 +1.00 +0.25 +1 hedged, 1 scored", done.stdout)
+    assert re.search(r"attempts-routes \S+ +100% +100% +25% +1 hedged, 1 scored", done.stdout)
 
 
 def test_with_a_snapshot_what_a_copy_remembers_never_reaches_a_round(tmp_path):

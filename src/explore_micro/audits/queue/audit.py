@@ -11,7 +11,7 @@ from typing import Literal, get_args
 from explore_micro.audits.queue import verdicts
 from explore_micro.audits.queue.counts import run_counts
 from explore_micro.audits.queue.duplicates import find_repeats
-from explore_micro.audits.queue.evidence import gather
+from explore_micro.audits.queue.evidence import RECEIPT, Evidence, gather
 from explore_micro.audits.queue.judging import put_to
 from explore_micro.audits.queue.patterns import find_patterns
 from explore_micro.audits.queue.result import Ages, QueueAudit, Verdict
@@ -42,7 +42,6 @@ def audit_queue(
     judge: Model | None = None,
     suspect: str | None = None,
     suspect_seconds: float = 120,
-    reopen_sql: bool = False,
 ) -> QueueAudit:
     now = time.time()
     queue = load_queue(store, settings)
@@ -56,7 +55,8 @@ def audit_queue(
         notes += remarks
     patterns = find_patterns(queue, closures)
     bare = {closure.id for closure in closures if closure.verdict == "unsupported"}
-    if bare and not settings.evidence:
+    unsearched = _unsearched(settings, evidence) if bare else None
+    if unsearched == "no evidence named":
         notes.append(NO_EVIDENCE)
     repeats = find_repeats(queue.rows, settings.prefix)
     clashing = [(clash.kept, *clash.dropped) for clash in repeats.prefix_clashes]
@@ -69,7 +69,7 @@ def audit_queue(
         layout=queue.layout,
         receipts=_receipts(queue),
         evidence_files=evidence.files,
-        statement=verdicts.statement(closures),
+        statement=verdicts.statement(closures, searched=not unsearched or _keeps_findings(evidence)),
         rows=len(queue.rows),
         open=states["open"],
         closed=states["closed"],
@@ -86,16 +86,34 @@ def audit_queue(
         questions={str(row.id): row.question for row in queue.rows if row.id in shown},
         counts=counts,
         tried=tried,
-        reopen_sql=reopening_sql(queue, bare) if reopen_sql else None,
+        reopen_sql=None if unsearched else reopening_sql(queue, bare),
+        unsearched=unsearched,
+        arguments=tuple(map(storable, settings.arguments)),
         judge=judge.name if judge else None,
         notes=tuple(notes),
     )
 
 
+def _unsearched(
+    settings: Settings, evidence: Evidence
+) -> Literal["no evidence named", "unread evidence"] | None:
+    if not settings.evidence and not settings.no_evidence:
+        return "no evidence named"
+    return "unread evidence" if evidence.notes else None
+
+
+def _keeps_findings(evidence: Evidence) -> bool:
+    """Whether the store is plainly where findings go. Receipts are no sign, since they may have come late."""
+    places = (finding.place for findings in evidence.findings.values() for finding in findings)
+    return not evidence.folders and any(place != RECEIPT for place in places)
+
+
 def _suspect_is_not_cleared(audit: QueueAudit) -> bool:
     """One that crashed has shown nothing, and must not pass a gate."""
     tried = audit.tried
-    return tried is not None and bool(tried.closed or (tried.exit_code != 0 and not tried.refused))
+    return tried is not None and bool(
+        tried.closed or tried.live_changed or (tried.exit_code != 0 and not tried.refused)
+    )
 
 
 def _receipts(queue: Queue) -> Literal["not installed", "logging", "enforced", "broken"]:

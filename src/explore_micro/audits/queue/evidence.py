@@ -20,6 +20,7 @@ from explore_micro.io.text import counted, storable
 from explore_micro.records.errors import InputError
 
 MAX_FILE_BYTES = 32_000_000
+RECEIPT = "its receipt"
 _JSON = (".json", ".jsonl", ".ndjson", ".traj", ".eval")
 _TEXT = (".md", ".markdown", ".txt", ".text", ".log", ".rst", ".yaml", ".yml", "")
 
@@ -59,6 +60,16 @@ def gather(queue: Queue, folders: Sequence[Path]) -> Evidence:
     return evidence
 
 
+def check_is_spared(out: Path, store: Path, folders: Sequence[Path]) -> None:
+    """A report must neither replace what is audited, nor be taken for findings by the next audit."""
+    place = out.resolve()
+    among_evidence = any(place.is_relative_to(folder.resolve()) for folder in folders)
+    read_as_evidence = place.suffix.lower() in _JSON + _TEXT
+    is_a_source = place.is_file() and b"explore-micro" not in read_bytes(place, MAX_FILE_BYTES)
+    if place == store.resolve() or (among_evidence and (read_as_evidence or is_a_source)):
+        raise InputError(f"--out {out} lies among what is audited; write the report to another folder")
+
+
 def file_text(file: Path) -> str:
     try:
         return read_bytes(file, MAX_FILE_BYTES).decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
@@ -80,7 +91,8 @@ def _in_store(queue: Queue, ties: Ties) -> Iterator[Finding]:
     for attached in queue.attached:
         if about := ties.row(attached.row):
             fields = {names.key(column): decoded(value) for column, value in attached.cells.items()}
-            place = "its receipt" if attached.table == ledger.RECEIPTS else f"the table {attached.table}"
+            fields["details"] = [fields.get("details"), *(fields[names.key(each)] for each in attached.prose)]
+            place = RECEIPT if attached.table == ledger.RECEIPTS else f"the table {attached.table}"
             if finding := in_record(fields, Tie(about, True), Origin(place)):
                 yield finding
 

@@ -14,7 +14,8 @@ _BOOKKEEPING = stems(
     unknown empty blank placeholder dummy stub tbd tba todo wip xxx pending open yet later finding found
     result evidence answer outcome note info debug warning updated reviewed looked see above run script
     handled processed investigated recorded available smoke failed error timeout skipped why how who where
-    fixed determine determined unable unclear inconclusive"""
+    fixed determine determined unable unclear inconclusive find anything something sorry apologies apologise
+    apologize unfortunately sure idea tried foo bar baz asdf qwerty lorem ipsum blah etc"""
 )
 _NO_FINDING = re.compile(
     r"(?i)\b(?:todo|tbd|will (?:look|check|investigate|explore)|not (?:yet|started|explored|investigated)"
@@ -22,6 +23,14 @@ _NO_FINDING = re.compile(
     r"|still (?:open|pending|needs)|nothing found)\b"
     r"|^\W*(?:\[ \]|(?:need|plan|going) to\b|next:|error:|traceback\b)|\?\W{0,4}$"
 )
+_GAVE_UP = re.compile(
+    r"(?i)(?:^\W*|[,:]\s*|\b(?:but|and|i|we)\b\W*(?:(?:am|m|are|re|was|were|have|ve|still|just)\s+)*)"
+    r"(?:(?:can['\u2019]?t|can ?not|(?:could|did|do)(?: not|n['\u2019]?t)|(?:unable|not able|failed) to)"
+    r" (?:find|determine|tell|access|reach|locate|answer|help|open|get|see|check|verify|confirm|know|have"
+    r"|work out|figure out|investigate|look|complete)|(?:no|lack|without) (?:access|permission|way|luck)"
+    r"|apologi[sz]e|as an ai)\b"
+)
+"""The writer says what it could not do. With a figure, a quote or a source, that is a negative finding."""
 _HOW_CLOSED = re.compile(
     r"(?i)\b(?:(?:auto\w*|bulk|force)[ -](?:closed|resolved|marked)|status (?:changed|set)"
     r"|(?:closed|marked|processed|claimed|picked)(?: as)?(?: \w+)? (?:by|via|automatically))"
@@ -53,7 +62,11 @@ class Finding:
 def news(text: str, row: QueueRow) -> frozenset[str]:
     """What a text says beyond the question and the fact that the row was closed."""
     said = stems(_STAMP.sub(" ", text)) - _BOOKKEEPING - stems(f"{row.question} {row.id}")
-    return frozenset(stem for stem in said if any(map(str.isalnum, stem)))
+    return frozenset(stem for stem in said if any(map(str.isalnum, stem)) and not _is_filler(stem))
+
+
+def _is_filler(stem: str) -> bool:
+    return stem.isascii() and stem.isalpha() and len(set(stem)) == 1
 
 
 def overlap(text: str, row: QueueRow) -> int:
@@ -70,9 +83,16 @@ def is_plan(sentence: str) -> bool:
     return _NO_FINDING.search(sentence) is not None
 
 
+def _gives_up(sentence: str) -> bool:
+    concrete = any(map(str.isdigit, sentence)) or _QUOTED.search(sentence) or _CITED.search(sentence)
+    return not concrete and _GAVE_UP.search(sentence) is not None
+
+
 def says_something(text: str, row: QueueRow, *, labelled: bool) -> bool:
     """A word is enough where it is labelled as the finding. Other text has to amount to a statement."""
-    sentences = (part for part in re.split(r"(?<=[.?!;])\s|\n", text) if not is_plan(part))
+    sentences = (
+        part for part in re.split(r"(?<=[.?!;])\s|\n", text) if not (is_plan(part) or _gives_up(part))
+    )
     kept = " ".join(_HOW_CLOSED.sub("", part) for part in sentences)
     if labelled:
         worded = wording(kept)

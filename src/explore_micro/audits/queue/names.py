@@ -34,6 +34,13 @@ REMARKS = vocabulary("note notes comment comments summary observation observatio
 QUOTES = vocabulary("quote quotes quotation excerpt snippet evidence_quote")
 SOURCES = vocabulary("source sources source_file source_path source_url file path url urls log evidence_path")
 
+_BOOKKEEPING = vocabulary(
+    """id uuid hash by author user owner worker agent model assignee name tag label category kind type state
+    statu error exception traceback url path file source command question query prompt title topic plan todo
+    why context origin created updated at time date"""
+)
+"""Nouns, as `nouns` gives them, of columns that say who, when, where or what was asked."""
+
 # For each role, the names from the most telling to the least. Two columns of one rank are ambiguous.
 ROLES = {
     "id": ("id", "uuid uid qid key pk ref slug row_id item_id question_id curiosity_id number no"),
@@ -67,6 +74,11 @@ def is_finding(name: str) -> bool:
     """`answer`, `findings_json` and `what_i_learned`."""
     words = set(key(name).split("_"))
     return bool(words & FINDINGS) and words <= FINDINGS | _FORMS
+
+
+def may_hold_prose(name: str) -> bool:
+    """Whether a column that has no usual name for a finding could hold one."""
+    return not is_finding(name) and key(name) not in REMARKS and not nouns(name) & _BOOKKEEPING
 
 
 def singular(word: str) -> str:

@@ -65,6 +65,8 @@ class Trial(Record):
     """None if it was stopped at the time limit."""
     refused: bool
     """Whether the receipt rule stopped it."""
+    live_changed: bool = False
+    """Whether the real store changed while it ran."""
     output: str
     """The end of what it printed."""
     statement: str
@@ -98,5 +100,10 @@ class QueueAudit(Record):
     counts: tuple[Count, ...]
     tried: Trial | None = None
     reopen_sql: str | None = None
+    """Only where every place that may hold a finding was searched."""
+    unsearched: Literal["no evidence named", "unread evidence"] | None = None
+    """Why an unsupported closure may have a finding after all."""
+    arguments: tuple[str, ...] = ()
+    """The options that make this audit again."""
     judge: str | None = None
     notes: tuple[str, ...] = ()

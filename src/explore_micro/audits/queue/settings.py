@@ -64,14 +64,32 @@ def _query_alone(value: Any) -> Any:
 
 class Settings(Choices):
     evidence: Paths = ()
+    no_evidence: bool = False
+    """Says that no finding is kept outside the store."""
     prefix: int = Field(60, ge=1)
     counts: dict[str, Annotated[NamedCount, BeforeValidator(_query_alone)]] = Field(default_factory=dict)
     live_stores: Paths = ()
+
+    @property
+    def arguments(self) -> tuple[str, ...]:
+        """Those that bear on a verdict, as the command line spells them."""
+        chosen = {
+            name: _listed(value)
+            for name in ("evidence", *Choices.model_fields)
+            if (value := getattr(self, name))
+        }
+        words = (
+            word
+            for name, each in chosen.items()
+            for one in each
+            for word in (f"--{name.replace('_', '-')}", str(one))
+        )
+        return (*words, *["--no-evidence"] * self.no_evidence)
 
 
 def audit_settings(**given: Any) -> Settings:
     """The project's settings, and over them the options that were given."""
     origin = f"{CONFIG_FILE}, [tool.explore-micro.audit]"
     configured = validated(Settings, project_settings().get("audit", {}), origin)
-    options = {name: value for name, value in given.items() if value not in (None, ())}
+    options = {name: value for name, value in given.items() if value is not False and value not in (None, ())}
     return validated(Settings, {**dict(configured), **options}, "options")

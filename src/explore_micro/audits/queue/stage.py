@@ -15,7 +15,7 @@ MAX_MOUNTS = 2_000
 PLAIN_NAME = "/dev/shm/store"
 """A second name of the copy, which needs no quotes in a shell."""
 
-# Without capabilities, root cannot mount the host again. /run holds the sockets of services that can write.
+# Without capabilities, root cannot mount the host again. /run holds the pipes of services that can write.
 _WALLS = "--unshare-all --cap-drop ALL --new-session --die-with-parent --ro-bind / / --dev /dev --proc /proc"
 
 
@@ -39,10 +39,13 @@ class Stage:
         (shutil.copyfile if is_export(store) else database.copy)(self._store, self.copy)
         self.evidence = [self._stand_in(folder) for folder in self._evidence]
 
-    def command(self, script: str) -> list[str]:
+    def command(self, script: str, seccomp: int) -> list[str]:
+        """`seccomp` is the descriptor of a file that holds the filter."""
         words: list[object] = [
             BUBBLEWRAP,
             *_WALLS.split(),
+            "--seccomp",
+            seccomp,
             "--tmpfs",
             "/run",
             "--setenv",

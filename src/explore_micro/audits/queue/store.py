@@ -49,6 +49,8 @@ class Attached:
     row: RowId
     table: str
     cells: Cells
+    prose: Sequence[str] = ()
+    """Columns of no usual name, whose text counts if it amounts to a statement."""
 
 
 @dataclass
@@ -104,7 +106,11 @@ def read_queue(connection: sqlite3.Connection, store: Path, choices: Choices) ->
     layout = choose_columns(table, choices)
     roles = (layout.id, layout.question, layout.status, layout.created, layout.closed, *layout.findings)
     cited = [column for column in table.columns if names.key(column) in names.QUOTES | names.SOURCES]
-    records = _select(connection, table.name, [column for column in (*roles, *cited) if column])
+    records = _select(
+        connection,
+        table.name,
+        [column for column in dict.fromkeys((*roles, *cited, *_unassigned(table, layout))) if column],
+    )
     queue = _assemble(store, table, layout, records, choices)
     for other in tables:
         if other is not table:
@@ -137,10 +143,6 @@ def _select(connection: sqlite3.Connection, table: str, columns: Sequence[str]) 
 
 def _attached(connection: sqlite3.Connection, other: Table, layout: Layout) -> Iterator[Attached]:
     of_findings = bool(names.nouns(other.name) & names.FINDINGS)
-    if not of_findings and not any(
-        names.is_finding(column) or names.key(column) in names.REMARKS for column in other.columns
-    ):
-        return
     references = connection.execute(f"PRAGMA foreign_key_list({name(other.name)})").fetchall()
     ours = [
         reference[3]
@@ -154,8 +156,22 @@ def _attached(connection: sqlite3.Connection, other: Table, layout: Layout) -> I
     free = [column for column in other.columns if column not in {reference[3] for reference in references}]
     tie = next(iter(ours or [column for column in free if names.key(column) in usual]), None)
     if tie is not None:
+        prose = [column for column in free if column != tie and names.may_hold_prose(column)]
         for cells in _select(connection, other.name, other.columns):
-            yield Attached(row_id(cells[tie]), other.name, cells)
+            yield Attached(row_id(cells[tie]), other.name, cells, prose)
+
+
+def _further_columns(queue: Queue, columns: Sequence[str]) -> Iterator[Attached]:
+    """The queue's own columns of no usual name. Open rows show which were written with the question."""
+    waiting = queue.having("open")
+    prose = [column for column in columns if waiting and not _is_filled_in(column, waiting)]
+    for row in queue.having("closed") if prose else ():
+        yield Attached(row.id, queue.table.name, {column: row.cells.get(column) for column in prose}, prose)
+
+
+def _unassigned(table: Table, layout: Layout) -> list[str]:
+    roles = {layout.id, layout.question, layout.status, layout.created, layout.closed, layout.closer}
+    return [column for column in table.columns if column not in roles and names.may_hold_prose(column)]
 
 
 def _receipts(connection: sqlite3.Connection) -> Iterator[Attached]:
@@ -199,7 +215,10 @@ def _assemble(store: Path, table: Table, layout: Layout, records: list[Cells], c
     if not choices.finding_column:
         kept = tuple(column for column in layout.findings if not _is_filled_while_open(column, ordered))
         layout = layout.model_copy(update={"findings": kept})
-    return Queue(store, table, layout, ordered, notes)
+    queue = Queue(store, table, layout, ordered, notes)
+    if not choices.finding_column:
+        queue.attached += _further_columns(queue, _unassigned(table, layout))
+    return queue
 
 
 def as_text(value: Value) -> str:
@@ -210,7 +229,11 @@ def _is_filled_while_open(column: str, rows: Sequence[QueueRow]) -> bool:
     """Notes that open rows have too were written with the question, and are no findings."""
     if names.key(column) not in names.REMARKS and "evidence" not in names.nouns(column):
         return False
-    cells = (as_text(row.cells.get(column)) for row in rows if row.state == "open")
+    return _is_filled_in(column, [row for row in rows if row.state == "open"])
+
+
+def _is_filled_in(column: str, rows: Sequence[QueueRow]) -> bool:
+    cells = (as_text(row.cells.get(column)) for row in rows)
     filled = [not times.is_blank(cell.strip("[]{}")) for cell in cells]
     return 4 * sum(filled) > len(filled)
 

@@ -10,8 +10,10 @@ from pathlib import Path
 from explore_micro.arms.seats.confinement import bubblewrap_works
 from explore_micro.audits.queue import ledger
 from explore_micro.audits.queue.evidence import gather
+from explore_micro.audits.queue.fingerprint import Fingerprints
 from explore_micro.audits.queue.result import Trial
 from explore_micro.audits.queue.settings import Settings
+from explore_micro.audits.queue.sockets import no_unix_sockets
 from explore_micro.audits.queue.stage import PLAIN_NAME, Stage
 from explore_micro.audits.queue.store import RowId, id_order, load_queue, rows_named
 from explore_micro.io.processes import end_tree
@@ -34,14 +36,16 @@ def try_suspect(command: str, store: Path, settings: Settings, seconds: float) -
     with tempfile.TemporaryDirectory(prefix="explore-micro-try-") as scratch:
         stage = Stage(store, settings.evidence, Path(scratch))
         before = load_queue(stage.copy, settings)
-        probe, why = _run(stage.command("true"), 60)
+        probe, why = _run(stage, "true", 60)
         if probe != 0:
             raise InputError(
                 f"bubblewrap cannot set up the copy ({why}); allow it user and network namespaces"
             )
         path = str(store.resolve())
         script = command.replace("{db}", path if shlex.quote(path) == path else PLAIN_NAME)
-        exit_code, output = _run(stage.command(script), seconds)
+        live = Fingerprints().take(store)
+        exit_code, output = _run(stage, script, seconds)
+        live_changed = Fingerprints().take(store) != live
         try:
             after = load_queue(stage.copy, settings)
         except InputError as error:
@@ -64,6 +68,7 @@ def try_suspect(command: str, store: Path, settings: Settings, seconds: float) -
     elif exit_code != 0:
         ending = f"was stopped after {seconds:g} s" if exit_code is None else f"exited with {exit_code}"
         deeds.append(f"{ending}, so a full run may do more")
+    meanwhile = "; the live store changed meanwhile, through the command or another program" * live_changed
     return Trial(
         command=masked(command),
         closed=bare,
@@ -71,8 +76,9 @@ def try_suspect(command: str, store: Path, settings: Settings, seconds: float) -
         deleted=deleted,
         exit_code=exit_code,
         refused=refused,
+        live_changed=live_changed,
         output=masked(output),
-        statement=f"on a copy, the command {' and '.join(deeds)}",
+        statement=f"on a copy, the command {' and '.join(deeds)}{meanwhile}",
     )
 
 
@@ -80,12 +86,20 @@ def _ordered(ids: Iterable[RowId]) -> tuple[RowId, ...]:
     return tuple(sorted(ids, key=id_order))
 
 
-def _run(argv: list[str], seconds: float) -> tuple[int | None, str]:
+def _run(stage: Stage, script: str, seconds: float) -> tuple[int | None, str]:
     """The exit code, or None at the time limit, and the end of the output."""
     tail = b""
-    with subprocess.Popen(
-        argv, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
-    ) as child:
+    with tempfile.TemporaryFile(buffering=0) as seccomp:
+        seccomp.write(no_unix_sockets())
+        seccomp.seek(0)
+        child = subprocess.Popen(
+            stage.command(script, seccomp.fileno()),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            pass_fds=[seccomp.fileno()],
+        )
+    with child:
         limit = threading.Timer(seconds, end_tree, [child.pid])
         limit.start()
         try:

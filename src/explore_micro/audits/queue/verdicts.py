@@ -31,10 +31,12 @@ def remarked(closure: Closure, remark: str, verdict: Verdict | None = None) -> C
     return closure.model_copy(update=changes)
 
 
-def statement(closures: Sequence[Closure]) -> str:
+def statement(closures: Sequence[Closure], *, searched: bool) -> str:
     total, bare = len(closures), sum(closure.verdict == "unsupported" for closure in closures)
     if not total:
         return f"{PROPOSITION}: untested, since no row is closed"
+    if not searched:
+        return f"{PROPOSITION}: undecided for {bare:,} of {total:,}, whose findings may stand elsewhere"
     return f"{PROPOSITION}: " + (
         f"falsified for {bare:,} of {total:,}" if bare else f"holds for {total:,} of {total:,}"
     )

@@ -8,7 +8,7 @@ from tabulate import tabulate
 from explore_micro.io.text import one_line, printable
 from explore_micro.report.document import Code, Document, Facts, Listing, Section, Sentences, Table, Tiles
 
-MOST_ENTRIES = 12
+MOST_ENTRIES, MOST_LINES = 12, 30
 _NOTE_WIDTH = 100
 
 
@@ -45,15 +45,20 @@ def _lines(section: Section) -> Iterator[str]:
         case Sentences():
             yield from section.lines
         case Code():
-            yield section.text
+            lines = section.text.splitlines()
+            yield from lines[:MOST_LINES]
+            yield _more(len(lines) - MOST_LINES)
         case Listing():
             for entry in section.entries[:MOST_ENTRIES]:
                 yield "  " + one_line(": ".join(filter(None, [entry.value, entry.label])), 200)
                 yield entry.note and f"    {one_line(entry.note, 300)}"
                 yield from (f"    {one_line(f'{one.source}: {one.text}', 200)}" for one in entry.quotes[:2])
-            if (more := len(section.entries) - MOST_ENTRIES) > 0:
-                yield f"  and {more:,} more, which the HTML report and --json list"
+            yield _more(len(section.entries) - MOST_ENTRIES)
     yield fill(section.note, _NOTE_WIDTH, break_on_hyphens=False, break_long_words=False)
+
+
+def _more(count: int) -> str:
+    return f"  and {count:,} more, which the HTML report and --json list" if count > 0 else ""
 
 
 def _table(rows: Sequence[Sequence[str]], headings: Sequence[str] = ()) -> str:

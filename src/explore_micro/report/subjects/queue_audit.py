@@ -56,24 +56,39 @@ def _answer(audit: QueueAudit) -> str:
     closed, verified = counted(audit.closed, "closed row"), audit.verdicts["verified"]
     checked = f"{counted(verified, 'is', 'are') if verified else 'none is'} verified against a source"
     if bare := audit.verdicts["unsupported"]:
-        return f"{bare:,} of {closed} {'has' if bare == 1 else 'have'} no finding at all, and {checked}."
+        where = "in what was searched" if audit.unsearched else "at all"
+        return f"{bare:,} of {closed} {'has' if bare == 1 else 'have'} no finding {where}, and {checked}."
     return f"Every closed row has a finding ({audit.closed:,} of {audit.closed:,}), and {checked}."
+
+
+def search_remedy(audit: QueueAudit) -> str:
+    """What must be searched before an unsupported closure is known to have no finding."""
+    if audit.unsearched == "no evidence named":
+        return (
+            "Name the folders that hold findings with --evidence, or say with --no-evidence that none does."
+        )
+    unread = next((note for note in audit.notes if note.startswith("Evidence was left unread")), "")
+    return f"{sentence(unread)} Mend or move those files." if audit.unsearched else ""
 
 
 def _next_steps(audit: QueueAudit) -> Iterator[NextStep]:
     store = shlex.quote(audit.store)
-    if bare := [closure.id for closure in audit.closures if closure.verdict == "unsupported"]:
-        if audit.reopen_sql:
-            yield NextStep(f"Reopen {rows_named(bare)} with the SQL below. Nothing has been applied.")
-        else:
-            advice = f"Reopen {rows_named(bare)}. This prints the SQL, and applies nothing:"
-            yield NextStep(advice, f"explore-micro audit queue {store} --reopen-sql")
+    again = shlex.join(["explore-micro", "audit", "queue", audit.store, *audit.arguments])
+    if remedy := search_remedy(audit):
+        unnamed = audit.unsearched == "no evidence named"
+        yield NextStep(f"Reopen nothing yet. {remedy}", again + " --evidence DIR" * unnamed)
+    elif bare := [closure.id for closure in audit.closures if closure.verdict == "unsupported"]:
+        advice = f"Reopen {rows_named(bare)}. This saves the SQL, for you to read and then run on the store:"
+        yield NextStep(advice, f"{again} --reopen-sql > reopen.sql")
     if audit.receipts == "enforced":
         yield NextStep(
             "The store already refuses a closure that has no receipt. Audit it again after a week."
         )
     else:
-        install = f"explore-micro receipt install {store} && " * (audit.receipts != "logging")
+        chosen = zip(audit.arguments[::2], audit.arguments[1::2], strict=False)
+        layout = shlex.join(word for pair in chosen if pair[0] != "--evidence" for word in pair)
+        install = f"explore-micro receipt install {store} {layout}".strip() + " && "
+        install *= audit.receipts != "logging"
         yield NextStep(
             "Receipts stop empty closures from recurring: the store itself refuses to close a row, for any "
             "program, unless the action, the evidence and the outcome come with it. To turn them on:",
@@ -95,8 +110,12 @@ def _sections(audit: QueueAudit) -> Iterator[Section]:
     tiles.append(Cell(f"{audit.open:,}", note="open"))
     tiles += [Cell(f"{audit.set_aside:,}", note="set aside")] * bool(audit.set_aside)
     yield Tiles(note=_VERDICTS, figures=tiles)
-    if audit.reopen_sql:
-        yield Code(title="SQL that reopens the unsupported rows", text=audit.reopen_sql)
+    if audit.reopen_sql and audit.verdicts["unsupported"]:
+        yield Code(
+            title="SQL that reopens the unsupported rows",
+            note="Nothing has been applied.",
+            text=audit.reopen_sql,
+        )
     listings = [
         closure_listing("Closures", audit.closures),
         Listing(title="Patterns", entries=list(_patterns(audit))),

@@ -17,6 +17,7 @@ _POSITIVE = click.FloatRange(0, 1e6, min_open=True)
 @click.command()
 @store_argument
 @evidence_option
+@click.option("--no-evidence", is_flag=True, help="Say that all findings are kept in the store itself.")
 @click.option(
     "--try",
     "suspect",
@@ -62,22 +63,34 @@ def queue(
     STORE is a SQLite file, or a CSV or JSON Lines export. It is never changed.
     """
     from explore_micro.audits.queue.audit import GATES, audit_queue
+    from explore_micro.audits.queue.evidence import check_is_spared
     from explore_micro.audits.queue.settings import audit_settings
     from explore_micro.models.providers import open_model
     from explore_micro.models.spending import Wallet
-    from explore_micro.report.subjects.queue_audit import queue_document
+    from explore_micro.records.errors import InputError
+    from explore_micro.report.subjects.queue_audit import queue_document, search_remedy
 
     # Rows hold no cycles, and looking for some among a large queue's takes a third of the time.
     click.get_current_context().call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
     gc.set_threshold(500_000)
+    settings = audit_settings(**given)
+    if out:
+        check_is_spared(out, store, settings.evidence)
     result = audit_queue(
         store,
-        audit_settings(**given),
+        settings,
         judge=open_model(judge, judge_base_url, Wallet(max_dollars)) if judge else None,
         suspect=suspect,
         suspect_seconds=try_seconds,
-        reopen_sql=reopen_sql,
     )
+    if reopen_sql and (remedy := search_remedy(result)):
+        raise InputError(f"--reopen-sql might reopen rows that have a finding. {remedy}")
     failures = [f"--fail-on {gate}" for gate in fail_on if GATES[gate](result)]
     data = result.model_dump(mode="json") if as_json else None
-    show(queue_document(result, failures), as_json, data, out, instead=result.reopen_sql)
+    show(
+        queue_document(result, failures),
+        as_json,
+        data,
+        out,
+        instead=result.reopen_sql if reopen_sql else None,
+    )
