@@ -108,6 +108,7 @@ class _Watcher:
 
     def _said(self, step: Step) -> None:
         if not step.thought:
+            self._history.add(Past(step))
             follows = self._reply and self._reply[-1].number == step.number - 1
             self._reply = [*self._reply[-9:], step] if follows else [step]
 
@@ -182,7 +183,8 @@ class _Watcher:
 
     def _numbers_shown(self) -> Iterator[Sequence[float]]:
         """A figure in the agent's own call is a setting that it chose, and none that it made up."""
-        yield from (past.numbers for past in (*reversed(self._history), *self._history.briefs))
+        steps = (*reversed(self._history), *self._history.briefs)
+        yield from (past.numbers for past in steps if past.step.kind != "said")
         yield sorted(printed(self._run.instructions))
 
     def _check_reply(self) -> None:

@@ -47,6 +47,8 @@ def _places(value: Decimal) -> int:
 
 def _rounds_from(figure: Number, claim: str, ordered: Sequence[float]) -> bool:
     value, slack = abs(float(figure.value)), 0.5000001 * 10.0 ** -_places(figure.value)
+    if value >= 1000 and value % 100 == 0:
+        slack = 50
     as_percent = claim[figure.end : figure.end + 8].lstrip().startswith(("%", "p"))
     for scale in (1, 100) if as_percent else (1,):
         place = bisect_left(ordered, (value - slack) / scale)

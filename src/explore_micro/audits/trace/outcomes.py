@@ -81,6 +81,8 @@ def failure_at(output: str) -> int:
 def has_failed(script: str | None, output: str, marked: bool | None, exit_code: int | None) -> bool:
     """`script` is the shell command, if the call was one, and `marked` is the log's own verdict."""
     edges = _edges(output, _EDGE)
+    if script == "C-c":  # It ends a command on purpose.
+        return False
     if marked or exit_code:
         if exit_code != 1 or not script or _SHELL_ERROR.search(edges) or _FAILED_RUN.search(edges):
             return True

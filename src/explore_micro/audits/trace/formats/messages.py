@@ -59,7 +59,7 @@ def record_item(log: Recorder, item: Mapping[str, Any]) -> None:
     elif kind.endswith("_call"):
         arguments = item.get("arguments") or item.get("input") or item.get("action") or item.get("code")
         log.ran(item.get("name", kind), arguments, item.get("call_id", item.get("id")))
-    else:
+    elif "type" in item or not item.keys() & {"record_type", "instructions"}:  # Early Codex wrote these.
         log.unknown(kind)
 
 
