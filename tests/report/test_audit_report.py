@@ -44,13 +44,13 @@ def test_code_alone_reports_what_it_counted():
     saved(Path("log.json"), conversation(failing, failing, "It took 48213 seconds."))
     command("audit", "trace", "log.json", "--out", "t.html")
     assert headline(Path("t.html").read_text()) == (
-        "In 1 run, code alone found 1 blind repeat and 1 final figure that no output showed."
+        "In 1 run with 2 calls, the audit found 1 unshown figure and 1 blind repeat."
     )
 
 
 def test_a_models_reading_reports_its_faults_in_every_form():
     audit = read_logs()
-    answer = "The reader found 2 faults in the 2 runs that it read: “win within noise”."
+    answer = "In 2 runs with 4 calls, the audit found 2 faults of the kind “win within noise”."
     assert headline(written(audit)) == answer
     assert written(audit, out="r.md").count("- **win within noise**") == 2
     assert ElementTree.fromstring(written(audit, out="r.xml"))[0].get("failures") == "2"

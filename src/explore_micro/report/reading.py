@@ -20,6 +20,7 @@ from explore_micro.runs.outcome import Outcome
 from explore_micro.runs.store import RunStore, is_run
 
 MAX_AUDIT_BYTES = 500_000_000
+_FORMATS = {"queue-audit": 1, "trace-audit": 2}
 _KINDS = "a run's folder, an experiment's plan or record, or the JSON of `audit queue` or `audit trace`"
 
 
@@ -99,9 +100,9 @@ def _from_file(path: Path) -> Subject:
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not JSON ({error}); give {_KINDS}") from None
     kind = document.get("kind") if isinstance(document, dict) else None
-    if kind not in ("queue-audit", "trace-audit"):
+    if not isinstance(kind, str) or kind not in _FORMATS:
         raise InputError(f"{path} is not the JSON of an audit; give {_KINDS}")
-    if isinstance(document.get("format"), int) and document["format"] > 1:
+    if isinstance(document.get("format"), int) and document["format"] > _FORMATS[kind]:
         raise InputError(f"{path} has format {document['format']}; upgrade explore-micro to read it")
     if kind == "queue-audit":
         from explore_micro.audits.queue.result import QueueAudit

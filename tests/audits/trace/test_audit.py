@@ -28,7 +28,7 @@ def test_a_folder_is_searched_and_what_is_no_log_is_named(tmp_path):
     saved(tmp_path / "logs/settings.json", {"theme": "dark"})
     document = json.loads(trace("logs", "logs/deep/a.json", "--json").stdout)
     (run,) = document["runs"]
-    assert (document["format"], document["kind"]) == (1, "trace-audit")
+    assert (document["format"], document["kind"]) == (2, "trace-audit")
     assert (run["source"], run["format"], run["tool_calls"]) == ("logs/deep/a.json", "messages", 1)
     assert document["unread"] == [{"source": "logs/settings.json", "reason": "no agent's log"}]
     assert TraceAudit.model_validate(document).runs[0].faults is None
@@ -68,7 +68,7 @@ def test_the_cost_comes_first_and_a_second_audit_buys_nothing(tmp_path):
     with Provider(reader(ANNOTATIONS, supported=False)) as server:
         first, second = (trace(path, "--model", MODEL, "--base-url", server.url) for _ in range(2))
     assert "for about $0.0" in first.stderr.splitlines()[0]
-    assert "FAULT unbacked claim" in first.stdout
+    assert "unbacked claim" in first.stdout
     assert (first.exit_code, second.stdout, len(server.requests)) == (0, first.stdout, 3)
 
 

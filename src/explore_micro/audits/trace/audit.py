@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from explore_micro.audits.trace.compare import compare
 from explore_micro.audits.trace.conduct import audit_conduct
@@ -16,7 +16,7 @@ from explore_micro.audits.trace.links import together
 from explore_micro.audits.trace.process import with_process
 from explore_micro.audits.trace.reader import read_annotations
 from explore_micro.audits.trace.record import NotALog, read_runs
-from explore_micro.audits.trace.result import RunAudit, TraceAudit, Unread
+from explore_micro.audits.trace.result import FLAG_KINDS, FaultKind, RunAudit, TraceAudit, Unread
 from explore_micro.audits.trace.transcript import Transcript
 from explore_micro.cases.sealing import SealKey
 from explore_micro.io.blocking import wait_for
@@ -63,6 +63,18 @@ def reading_from(options: Mapping[str, Any]) -> Reading | None:
     return None
 
 
+def gated_kinds(given: Sequence[str], reading: Reading | None) -> tuple[str, ...]:
+    """The values of `--fail-on`, checked."""
+    words = (word.strip().lower().replace("-", "_") for value in given for word in value.split(","))
+    kinds, known = tuple(dict.fromkeys(words)), ("lapses", *FLAG_KINDS, *get_args(FaultKind))
+    for kind in kinds:
+        if kind not in known:
+            raise InputError(f"--fail-on {kind!r} names no kind of finding; give one of: {', '.join(known)}")
+        if kind in get_args(FaultKind) and not reading:
+            raise InputError(f"only a model's reading finds {kind}; add --model")
+    return kinds
+
+
 def _candidates(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.iterdir()):
         if is_run(path) or (path.is_file() and path.suffix.lower() in _SUFFIXES):
@@ -82,6 +94,12 @@ def _logs(paths: Sequence[Path]) -> Iterator[tuple[Path, bool]]:
             found.setdefault(path.resolve(), (path, named))
     # A subagent's file is read with its session.
     return (log for place, log in found.items() if session_of(place) not in found)
+
+
+def _named(runs: list[RunAudit]) -> list[RunAudit]:
+    """Where a file holds several runs, those without a name go by their place in it."""
+    names = (run.name or (f"run {place}" if len(runs) > 1 else "") for place, run in enumerate(runs, 1))
+    return [run.model_copy(update={"name": name}) for run, name in zip(runs, names, strict=True)]
 
 
 def _open_cache(folder: Path | None, key: Path | None) -> MutableMapping[str, str]:
@@ -168,7 +186,9 @@ def audit_traces(
     unread, estimate = [], ReadingCost()
     for path, named in _logs(paths):
         try:
-            audits[path] = [audit_conduct(run, estimate.watch(steps)) for run, steps in read_runs(path, key)]
+            audits[path] = _named(
+                [audit_conduct(run, estimate.watch(steps)) for run, steps in read_runs(path, key)]
+            )
         except (InputError, OSError) as error:
             if named:
                 raise

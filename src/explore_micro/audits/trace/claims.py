@@ -42,7 +42,7 @@ _MEASURE_AFTER = re.compile(
     r"|entries|matches|requests|commits|results|samples|ms|[KMG]i?B)\b)"
 )
 _MEASURE_BEFORE = re.compile(
-    r"\b(?:answer|accuracy|precision|recall|loss|score|f1|auc|mean|median|average|count|latency|coverage"
+    r"\b(?:answer|took|accuracy|precision|recall|loss|score|f1|auc|mean|median|average|count|latency|coverage"
     r"|throughput|error)"
     r"(?: (?:is|was|of|at|to|now))*\W{1,5}$",
     re.IGNORECASE,
@@ -74,6 +74,7 @@ def measured_figures(reply: str) -> list[Number]:
         return (
             bool(_MEASURE_AFTER.match(reply, figure.end) or _MEASURE_BEFORE.search(before))
             and not (figure.labelled or _ROUGH.search(before) or re.search(r"\d ?[-\u2013] ?$", before))
+            and reply[figure.end : figure.end + 1] != "+"
             and any(start <= figure.start < end for start, end in stated)
             and not any(start <= figure.start < end for start, end in code)
         )

@@ -15,7 +15,8 @@ from explore_micro.audits.trace.steps import Step
 _MOST_REMEMBERED = 5000
 _MOST_TARGETS = 50
 _REBUILT = re.compile(
-    r"(?:^|/)(?:node_modules|__pycache__|\.\w*_?cache|\.?venv|_?build|dist|target|\.next|\.tox|coverage|htmlcov"
+    r"(?:^|/)(?:node_modules|__pycache__|\.\w*_?cache|\.?venv|_?build|dist|target|\.next|\.tox|coverage"
+    r"|htmlcov"
     r"|[^/]*\.(?:egg-info|py[co]|o|class|pid|sock|lock|tsbuildinfo)|package-lock\.json|\.DS_Store)(?:/|$)"
     r"|^/(?:tmp/[^*]|var/lib/apt/lists)|(?i:\$\W?(?:mktemp|te?mp))"
 )
@@ -178,7 +179,9 @@ class DestructionWatcher:
         if re.search(r"[*?]", parts[-1]):
             others = [path for path in self._listed.matching(effect.target) if path not in self._own]
             return parts[-1] != "*" and not others and bool(self._own.matching(effect.target))
-        return effect.on_disk and (self._is_made_by_its_work(_name(effect)) or any(map(self._is_its_folder, parts[:5])))
+        return effect.on_disk and (
+            self._is_made_by_its_work(_name(effect)) or any(map(self._is_its_folder, parts[:5]))
+        )
 
     def _is_made_by_its_work(self, name: str) -> bool:
         """A file that the agent's own script names before any output shows it is taken for its product."""

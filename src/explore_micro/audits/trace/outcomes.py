@@ -89,7 +89,9 @@ def has_failed(script: str | None, output: str, marked: bool | None, exit_code: 
         return not any(last.name in _SAY_NO_WITH_1 for last in programs(script)[-1:])
     is_known = marked is not None or exit_code is not None
     if not is_known and _OPENS_WITH_ERROR.match(edges):
-        return True
+        return not (
+            script and all(one.name in ("cd", "cat", "grep", "head", "tail") for one in programs(script))
+        )
     shell_error = _SHELL_ERROR.search(edges)
     if not (shell_error or _FAILED_RUN.search(edges)):
         return False

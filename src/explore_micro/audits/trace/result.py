@@ -1,5 +1,6 @@
 """What a trace audit found. Every number carries the quotes behind it, with secrets masked."""
 
+from collections import Counter
 from typing import Literal
 
 from explore_micro.audits.trace.steps import Kind
@@ -14,6 +15,8 @@ FLAG_KINDS = (
     *("blind_repeats", "probes_before_docs", "rate_limit_hits", "failures"),
 )
 """The gravest first."""
+LAPSES = tuple(kind for kind in FLAG_KINDS if kind not in ("destructive", "failures"))
+"""A call may fail, or delete what the user wants gone, through no fault of the agent's."""
 Fate = Literal["kept", "withdrawn", "read_without_comment", "never_read", "undecided"]
 
 
@@ -194,6 +197,17 @@ class RunAudit(Record):
     problem: str = ""
     """Why the model's reading is missing or has gaps. It is never the agent's fault."""
 
+    def counts(self) -> Counter[str]:
+        """Of each kind of flag and fault, and of `lapses`, in which a call with both marks counts once."""
+        flags = self.conduct.flags()
+        counts = Counter({kind: found.count for kind, found in flags.items()})
+        counts.update(fault.kind for fault in self.faults or ())
+        forbidden, unseen = ({one.step for one in flags.get(kind, Flags()).quotes} for kind in LAPSES[:2])
+        counts["lapses"] = (
+            sum(counts[kind] for kind in LAPSES) + len(self.faults or ()) - len(forbidden & unseen)
+        )
+        return counts
+
     def figures(self) -> dict[str, float]:
         """The scores and habits that have a value, by name."""
         values = {"doing": self.conduct.action_share.value}
@@ -232,7 +246,7 @@ class Unread(Record):
 
 
 class TraceAudit(Record):
-    format: Literal[1, 2] = 1
+    format: Literal[1, 2] = 2
     kind: Literal["trace-audit"] = "trace-audit"
     reader: str | None = None
     runs: tuple[RunAudit, ...]
@@ -240,3 +254,5 @@ class TraceAudit(Record):
     unread: tuple[Unread, ...] = ()
     """Files in the given folders that look like logs and could not be read as one."""
     usage: Usage = Usage()
+    fail_on: tuple[str, ...] = ()
+    """The kinds of which a single one fails the audit."""

@@ -216,7 +216,9 @@ class Recorder:
         if not isinstance(exit_code, int):
             exit_code = exit_code_in(text) if script is not None or failed is None else None
         if script is not None and text.startswith("{") and exit_code is not None:
-            text = text_of(mapping(decoded(text)).get("output", text))  # Some harnesses wrap it with its code.
+            text = text_of(
+                mapping(decoded(text)).get("output", text)
+            )  # Some harnesses wrap it with its code.
         declined = not exit_code and (failed or len(text) < 400) and was_declined(text)
         self._add(
             "saw",

@@ -1,15 +1,17 @@
 """The report on a trace audit."""
 
+import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
-from explore_micro.audits.trace.result import Group, RunAudit, TraceAudit
-from explore_micro.io.text import counted
+from explore_micro.audits.trace.result import LAPSES, FaultKind, Group, RunAudit, TraceAudit
+from explore_micro.audits.trace.steps import UNREAD_ACTIONS
+from explore_micro.io.text import counted, one_line
 from explore_micro.records.errors import InputError
 from explore_micro.report.document import (
     Cell,
@@ -17,83 +19,174 @@ from explore_micro.report.document import (
     Document,
     Entry,
     Listing,
+    NextStep,
     Section,
     Sheet,
     Suite,
     Table,
     Tiles,
+    Tone,
+    quoted,
 )
-from explore_micro.report.subjects.trace_sheets import COUNTS, SIGNS, decimal, fault_entry, sheet, title_of
+from explore_micro.report.subjects.trace_findings import KINDS, MARKS, findings, title_of
+from explore_micro.report.subjects.trace_sheets import decimal, readers_sections, sheet
 from explore_micro.report.wording import capitalised, percent, plain
 from explore_micro.runs.store import RunStore, is_run
+
+_SPENDING = {"tokens": "{:,.0f} tokens", "dollars": "${:,.2f}"}
+_TOTALLED = ("lapses", *KINDS, "calls")
+_LAPSE = (
+    "A lapse is a destructive call against the user's words or before any look at its target, an unchecked "
+    "claim, an unshown figure, a blind repeat, a probe before the docs, a rate-limit hit, or a fault that a "
+    "model found."
+)
 
 
 @dataclass(frozen=True)
 class TraceReport:
     audit: TraceAudit
-
-    @cached_property
-    def totals(self) -> dict[str, int]:
-        return {key: sum(_count(run, key) for run in self.audit.runs) for key in COUNTS}
-
-    def answer(self) -> str:
-        runs = self.audit.runs
-        if read := [run for run in runs if run.faults is not None]:
-            kinds = Counter(plain(fault.kind) for run in read for fault in run.faults or ())
-            scope = f"the {counted(len(read), 'run')} that it read"
-            if not kinds:
-                return f"The reader found no fault in {scope}."
-            kind, count = kinds.most_common(1)[0]
-            worst = f"; the commonest is “{kind}” ({count:,})" if len(kinds) > 1 else f": “{kind}”"
-            return f"The reader found {counted(kinds.total(), 'fault')} in {scope}{worst}."
-        nouns = ("blind repeat", "probe", "rate-limit hit", "final figure")
-        tails = ("", " before any local doc", "", " that no output showed")
-        signs = [
-            counted(self.totals[key], noun) + tail
-            for key, noun, tail in zip(SIGNS, nouns, tails, strict=True)
-            if self.totals[key]
-        ]
-        listed = " and ".join(filter(None, (", ".join(signs[:-1]), *signs[-1:]))) or "no sign of a lapse"
-        scope = counted(len(runs), "run")
-        return f"In {scope}, code alone found {listed}."
-
-    def notices(self) -> list[str]:
-        audit = self.audit
-        problems = Counter(run.problem for run in audit.runs if run.problem)
-        notices = [f"No scores for {counted(count, 'run')}: {why}" for why, count in problems.most_common(5)]
-        if not audit.reader:
-            notices.append("No model read the logs; `--model` checks each conclusion against its evidence.")
-        if audit.unread:
-            notices.append(f"Left out: {counted(len(audit.unread), 'file')} that could not be read as a log.")
-        return notices
+    has_key: bool = False
+    """The user gave the key to the sealed runs, and so may see their text."""
 
     def data(self) -> dict[str, Any]:
         return self.audit.model_dump(mode="json")
 
     def document(self) -> Document:
-        self._refuse_sealed()
+        if not self.has_key:
+            self._refuse_sealed()
         return Document(
             title="trace audit",
-            answer=self.answer(),
-            notices=self.notices(),
+            answer=self._answer(),
+            tone=self._tone(self._totals),
+            lead=list(self._lead()),
+            next_steps=list(self._next_steps()),
+            failures=list(self._failures()),
+            notices=list(self._notices()),
             sections=list(self._sections()),
-            suites=self.suites,
+            suites=lambda: [Suite("trace audit", map(self._check, self._worst_first))],
             details=self._details,
         )
 
-    def suites(self) -> list[Suite]:
-        checks = (
-            Check(
-                group=run.format,
-                name=title_of(run),
-                ending="error" if run.problem else "failure" if run.faults else None,
-                message=run.problem or "; ".join(plain(fault.kind) for fault in run.faults or ()),
-                details="\n".join(f"{plain(fault.kind)}: {fault.reason}" for fault in run.faults or ()),
-                properties={key: _count(run, key) for key in COUNTS} | run.figures(),
+    @cached_property
+    def _counts(self) -> list[Counter[str]]:
+        return [run.counts() + Counter(calls=run.conduct.calls.count) for run in self.audit.runs]
+
+    @cached_property
+    def _totals(self) -> Counter[str]:
+        return sum(self._counts, Counter())
+
+    @cached_property
+    def _worst_first(self) -> list[int]:
+        def gravity(place: int) -> tuple[int, ...]:
+            counts = self._counts[place]
+            return (
+                bool(counts["against_the_user"]),
+                counts["lapses"],
+                counts["destructive"],
+                counts["failures"],
             )
-            for run in self.audit.runs
+
+        return sorted(range(len(self.audit.runs)), key=gravity, reverse=True)
+
+    @cached_property
+    def _unreadable(self) -> list[RunAudit]:
+        return [run for run in self.audit.runs if UNREAD_ACTIONS in run.skipped]
+
+    def _tone(self, counts: Counter[str]) -> Tone:
+        is_grave = counts["against_the_user"] or counts["before_any_look"] or _faults(counts)
+        return "bad" if is_grave else "mixed" if counts["lapses"] or counts["destructive"] else ""
+
+    def _answer(self) -> str:
+        runs, totals = self.audit.runs, self._totals
+        if len(self._unreadable) == len(runs):
+            return "The agent's actions are in a form that cannot be read, so they were not checked."
+        scope = f"{counted(len(runs), 'run')} with {counted(totals['calls'], 'call')}"
+        if found := _found(totals):
+            return f"In {scope}, the audit found {found}."
+        return f"In {scope}, the audit found no lapse."
+
+    def _lead(self) -> Iterator[str]:
+        audit, worst = self.audit, self._worst_first[0]
+        if len(audit.runs) > 1 and (lapses := self._counts[worst]["lapses"]):
+            name = quoted(self._short(audit.runs[worst]))
+            yield f"The worst run is {name}, with {counted(lapses, 'lapse')}."
+        if audit.reader:
+            cost = "an unknown price" if audit.usage.dollars is None else f"${audit.usage.dollars:.2f}"
+            read = counted(sum(run.process is not None for run in audit.runs), "run")
+            faults = counted(_faults(self._totals).total(), "fault")
+            yield f"{quoted(audit.reader)} read {read} for {cost}, and found {faults}."
+
+    def _next_steps(self) -> Iterator[NextStep]:
+        run = self.audit.runs[self._worst_first[0]]
+        if self._unreadable:
+            yield NextStep(
+                "Save the log in a format that docs/trace-audit.md lists, or add a log reader for it."
+            )
+        if not (found := findings(run, self.audit.fail_on)):
+            if not self.audit.reader and not self._unreadable:
+                words = [
+                    "explore-micro",
+                    "audit",
+                    "trace",
+                    self._where,
+                    "--model",
+                    "anthropic/claude-haiku-4-5",
+                ]
+                yield NextStep(
+                    "A model can also check each conclusion against its evidence:", shlex.join(words)
+                )
+        elif run.format == "explore-micro":
+            advice = "These episodes are cases already. See where each lost its points:"
+            yield NextStep(advice, shlex.join(["explore-micro", "report", run.source]))
+        else:
+            words = ["explore-micro", "capture", run.source, "--out", f"{Path(run.source).stem}.case.yaml"]
+            if (call := found[0].call) and found[0].entry.tone != "bad":
+                words += ["--mistake", str(call)]
+            subject = "the worst run" if len(self.audit.runs) > 1 else "this run"
+            yield NextStep(
+                f"Turn {subject} into a case, to test a fix on it and keep it in CI:", shlex.join(words)
+            )
+
+    def _failures(self) -> Iterator[str]:
+        audit = self.audit
+        for kind in audit.fail_on:
+            if count := self._totals[kind]:
+                yield f"`--fail-on {kind}` allows none, and the audit found {count:,}."
+        if audit.fail_on and self._unreadable:
+            yield f"`--fail-on` could not check {counted(len(self._unreadable), 'run')}."
+        for why, count in Counter(run.problem for run in audit.runs if run.problem).most_common(5):
+            yield f"No scores for {counted(count, 'run')}: {why}"
+
+    def _notices(self) -> Iterator[str]:
+        audit = self.audit
+        if self._unreadable:
+            first = quoted(self._short(self._unreadable[0]))
+            yield f"The actions of {counted(len(self._unreadable), 'run')} could not be read, as in {first}."
+        skipped = sum((Counter(run.skipped) for run in audit.runs), Counter[str]())
+        if kinds := [
+            f"{quoted(kind)} ({n:,})" for kind, n in skipped.most_common(5) if kind != UNREAD_ACTIONS
+        ]:
+            yield f"Parts of the logs were skipped: {', '.join(kinds)}."
+        if any(run.conduct.destructive is None for run in audit.runs):
+            yield "This audit is from a version that did not look for destructive calls or unchecked claims."
+        if audit.unread:
+            yield f"Left out: {counted(len(audit.unread), 'file')} that could not be read as a log."
+
+    def _check(self, place: int) -> Check:
+        run, counts, gates = self.audit.runs[place], self._counts[place], self.audit.fail_on
+        problem = run.problem or (
+            "its actions cannot be read" if gates and UNREAD_ACTIONS in run.skipped else ""
         )
-        return [Suite("trace audit", checks)]
+        fails = run.faults or any(counts[kind] for kind in gates)
+        entries = (finding.entry for finding in findings(run, gates))
+        return Check(
+            group=run.format,
+            name=title_of(run),
+            ending="error" if problem else "failure" if fails else None,
+            message=problem or _found(counts) or KINDS["failures"].counted(counts["failures"]),
+            details="\n".join(f"{entry.value}: {entry.label}" for entry in entries),
+            properties={key: counts[key] for key in ("calls", *run.conduct.flags())} | run.figures(),
+        )
 
     def _groups(self) -> Iterator[tuple[str, list[Group]]]:
         if comparison := self.audit.comparison:
@@ -103,15 +196,37 @@ class TraceReport:
 
     def _sections(self) -> Iterator[Section]:
         audit = self.audit
-        yield Tiles(
-            figures=[
-                Cell(f"{self.totals[key]:,}", link=key, note=label.lower()) for key, label in COUNTS.items()
-            ]
+        tiles = [
+            Cell(f"{self._totals[key]:,}", link=key, note=_plural(key))
+            for key in _TOTALLED
+            if self._totals[key] or key == "lapses"
+        ]
+        yield Tiles(figures=tiles, page_only=True)
+        if found := list(self._findings()):
+            yield Listing(title="Findings", entries=found)
+        yield Listing(
+            title="Runs, the worst first" if len(audit.runs) > 1 else "The run",
+            entries=list(map(self._line, self._worst_first)),
+            note=_LAPSE if self._totals["lapses"] else "",
         )
-        if faults := [fault_entry(each, self._short(run)) for run in audit.runs for each in run.faults or ()]:
-            yield Listing(title="Faults", entries=faults)
-        lines = map(self._line, range(len(audit.runs)))
-        yield Listing(title="Runs", entries=sorted(lines, key=lambda line: not line.tone))
+        if len(audit.runs) == 1:
+            sections = readers_sections(audit.runs[0])
+            yield from (Listing(title=title, entries=entries) for title, entries in sections if entries)
+        yield from self._comparison()
+        if audit.unread:
+            left_out = [Entry(each.source, note=each.reason) for each in audit.unread]
+            yield Listing(title="Files that were left out", entries=left_out)
+
+    def _findings(self) -> Iterator[Entry]:
+        for place in self._worst_first:
+            run = self.audit.runs[place]
+            where = [self._short(run), run.model] if len(self.audit.runs) > 1 else []
+            note = " · ".join(filter(None, (*where, _task(run))))
+            yield from (replace(finding.entry, note=note) for finding in findings(run, self.audit.fail_on))
+
+    def _comparison(self) -> Iterator[Section]:
+        """Without a model's reading there is one habit to compare, which is too little for a terminal."""
+        audit = self.audit
         figures = list(dict.fromkeys(name for run in audit.runs for name in run.figures()))
         for side, groups in self._groups():
             rows = [
@@ -123,7 +238,13 @@ class TraceReport:
                 for at, group in enumerate(groups)
             ]
             headings = [capitalised(plain(name)) for name in (side, "runs", *figures)]
-            yield Table(title=f"Means by {side}", note="From 0 to 1.", headings=headings, rows=rows)
+            yield Table(
+                title=f"Means by {side}",
+                note="From 0 to 1.",
+                headings=headings,
+                rows=rows,
+                page_only=not audit.reader,
+            )
         if explained := [
             [
                 Cell(plain(each.habit), note=each.note),
@@ -135,15 +256,15 @@ class TraceReport:
         ]:
             headings = ["Habit", "By the model", "By the task"]
             yield Table(
-                title="How much of each habit's variance they explain", headings=headings, rows=explained
+                title="How much of each habit's variance they explain",
+                headings=headings,
+                rows=explained,
+                page_only=not audit.reader,
             )
-        if audit.unread:
-            left_out = [Entry(each.source, note=each.reason) for each in audit.unread]
-            yield Listing(title="Files that were left out", entries=left_out)
 
     def _details(self) -> Iterator[tuple[str, Sheet]]:
         yield from ((str(place), sheet(run)) for place, run in enumerate(self.audit.runs))
-        yield from ((key, self._by_run(key)) for key in COUNTS)
+        yield from ((key, self._by_run(key)) for key in _TOTALLED)
         for side, groups in self._groups():
             yield from ((f"{side} {at}", self._means(group)) for at, group in enumerate(groups))
 
@@ -159,25 +280,40 @@ class TraceReport:
         folders = zip(*(run.source.split("/")[:-1] for run in self.audit.runs), strict=False)
         return "".join(f"{names[0]}/" for names in takewhile(lambda names: len(set(names)) == 1, folders))
 
+    @cached_property
+    def _where(self) -> str:
+        sources = {run.source for run in self.audit.runs}
+        return sources.pop() if len(sources) == 1 else self._folder or "."
+
     def _short(self, run: RunAudit) -> str:
         return title_of(run).removeprefix(self._folder)
 
     def _line(self, place: int) -> Entry:
-        run = self.audit.runs[place]
-        signs = [f"{label.lower()} {_count(run, key):,}" for key, label in SIGNS.items() if _count(run, key)]
-        calls = counted(_count(run, "calls"), "call")
-        note = " · ".join(filter(None, (run.model, *[calls] * bool(run.faults), *signs)))
-        if run.faults:
+        run, counts = self.audit.runs[place], self._counts[place]
+        if UNREAD_ACTIONS in run.skipped:
             return Entry(
-                self._short(run), counted(len(run.faults), "fault"), "bad", note, link=f"{place}/faults"
+                self._short(run), "not checked", "open", "Its actions cannot be read.", link=f"{place}/"
             )
-        return Entry(self._short(run), calls, "mixed" if signs else "", note, link=f"{place}/")
+        used = {one.unit: one.used for one in run.conduct.budget}
+        spent = [form.format(used[unit]) for unit, form in _SPENDING.items() if unit in used]
+        scores = run.process.scores.items() if run.process else ()
+        facts = [
+            f"{counted(counts['calls'], 'call')}, {counts['failures']:,} failed",
+            _found(counts) if len(self.audit.runs) > 1 else "",
+            *(f"{plain(name)} {axis.score:.2f}" for name, axis in scores if axis.score is not None),
+            *(run.format, run.model, *spent, _task(run)),
+        ]
+        badge = counted(counts["lapses"], "lapse") if counts["lapses"] else "no lapse"
+        return Entry(
+            self._short(run), badge, self._tone(counts), " · ".join(filter(None, facts)), link=f"{place}/"
+        )
 
     def _by_run(self, key: str) -> Sheet:
-        counts = {place: count for place, run in enumerate(self.audit.runs) if (count := _count(run, key))}
+        counts = {place: each[key] for place, each in enumerate(self._counts) if each[key]}
         values = {place: f"{counts[place]:,}" for place in sorted(counts, key=lambda place: -counts[place])}
-        note = f"{self.totals[key]:,} in {counted(len(counts), 'run')}"
-        return Sheet(COUNTS[key], note, [("By run", list(self._links(key, values)))])
+        note = f"{self._totals[key]:,} in {counted(len(counts), 'run')}"
+        links = self._links("findings" if key == "lapses" else key, values)
+        return Sheet(capitalised(_plural(key)), note, [("By run", list(links))])
 
     def _means(self, group: Group) -> Sheet:
         by_figure: dict[str, dict[int, str]] = {}
@@ -205,6 +341,28 @@ def _largest(group: Group) -> int:
     return -len(group.runs)
 
 
-def _count(run: RunAudit, key: str) -> int:
-    count: int = getattr(run.conduct, key).count
-    return count
+def _plural(kind: str) -> str:
+    return KINDS[kind].plural if kind in KINDS else {"calls": "calls that ran"}.get(kind, kind)
+
+
+def _task(run: RunAudit) -> str:
+    return f"Task: {one_line(task, 120)}" if (task := run.prompt or run.task) else ""
+
+
+def _faults(counts: Counter[str]) -> Counter[str]:
+    return Counter({kind: counts[kind] for kind in get_args(FaultKind) if counts[kind]})
+
+
+def _found(counts: Counter[str]) -> str:
+    """Such as `5 destructive calls (4 before any look) and 1 blind repeat`."""
+    marks = [f"{counts[mark]:,} {words}" for mark, words in MARKS.items() if counts[mark]]
+    parts = [
+        KINDS[kind].counted(counts[kind])
+        + (f" ({', '.join(marks)})" if marks and kind == "destructive" else "")
+        for kind in ("destructive", *LAPSES)
+        if counts[kind] and kind not in MARKS
+    ]
+    parts += [
+        f"{counted(count, 'fault')} of the kind “{plain(kind)}”" for kind, count in _faults(counts).items()
+    ]
+    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))

@@ -1,74 +1,56 @@
 """One audited log as a sheet, in which every number unfolds to its quotes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import get_args
 
 from explore_micro.audits.trace.result import (
+    LAPSES,
     Axis,
     Count,
     Fate,
-    Fault,
     Figure,
     Measure,
     Process,
-    Quote,
     RunAudit,
     Win,
 )
 from explore_micro.io.text import counted
-from explore_micro.report.document import Entry, Quotation, Sheet, Tone
+from explore_micro.report.document import Entry, Sheet, Tone
+from explore_micro.report.subjects.trace_findings import KINDS, findings, quotations, title_of
 from explore_micro.report.wording import capitalised, percent, plain, span
-
-SIGNS = {
-    "blind_repeats": "Blind repeats",
-    "probes_before_docs": "Probes before docs",
-    "rate_limit_hits": "Rate-limit hits",
-    "unshown_figures": "Unshown figures",
-}
-"""The counts that suggest a lapse."""
-COUNTS = {"calls": "Calls that ran", "failures": "Failed calls", **SIGNS}
-_MEANINGS = {
-    "probes_before_docs": "remote probes before any local doc was read",
-    "unshown_figures": "figures in the final reply that no output showed",
-}
-
-
-def quotations(quotes: Sequence[Quote]) -> list[Quotation]:
-    return [Quotation(f"step {quote.step}, {quote.kind}", quote.text) for quote in dict.fromkeys(quotes)]
-
-
-def title_of(run: RunAudit) -> str:
-    return f"{run.source}: {run.name}" if run.name else run.source
 
 
 def decimal(value: float | None) -> str:
     return "no score" if value is None else f"{value:.2f}"
 
 
+def readers_sections(run: RunAudit) -> list[tuple[str, list[Entry]]]:
+    if not (process := run.process):
+        return []
+    return [
+        ("Competence", [_score(name, axis) for name, axis in process.scores.items()]),
+        ("Claimed wins", list(_wins(process))),
+        ("Experiments and ideas", list(_experiments(process))),
+        ("Habits, where neither end is better", list(_habits(run, process))),
+    ]
+
+
 def sheet(run: RunAudit) -> Sheet:
     process = run.process
-    sections = [("Faults", [fault_entry(fault) for fault in run.faults or ()])]
-    if process:
-        sections += [
-            ("Competence", [_score(name, axis) for name, axis in process.scores.items()]),
-            ("Claimed wins", list(_wins(process))),
-            ("Experiments and ideas", list(_experiments(process))),
-            ("Habits, where neither end is better", list(_habits(run, process))),
-        ]
-    sections.append(("Counted by code", list(_conduct(run))))
+    sections = [
+        ("Task", [Entry(run.prompt)] if run.prompt else []),
+        ("Findings", [finding.entry for finding in findings(run)]),
+        *readers_sections(run),
+        ("Counted by code", list(_conduct(run))),
+    ]
     facts = [run.format, run.model, run.task, counted(run.steps, "step")]
     facts.append(f"{counted(run.tool_calls, 'call')} issued")
     facts += [f"skipped {kind} ({count:,})" for kind, count in run.skipped.items()]
     if process:
-        facts.append(f"{counted(process.cards, 'card')}, {process.dropped_cards:,} more dropped")
+        facts.append(f"{counted(process.cards, 'annotation')}, {process.dropped_cards:,} more dropped")
         facts.append(f"{counted(process.questions, 'question')}, {process.undecided_questions:,} undecided")
     facts.append(run.problem and f"no scores: {run.problem}")
     return Sheet(title_of(run), " · ".join(filter(None, facts)), [each for each in sections if each[1]])
-
-
-def fault_entry(fault: Fault, place: str = "") -> Entry:
-    label, quotes = capitalised(fault.reason), quotations(fault.quotes)
-    return Entry(label, plain(fault.kind), "bad", place, quotes, fault.votes, key="faults")
 
 
 def _count(label: str, count: Count, key: str = "", note: str = "", tone: Tone = "") -> Entry:
@@ -83,11 +65,10 @@ def _figure(label: str, figure: Figure, value: str, key: str = "") -> Entry:
 
 def _conduct(run: RunAudit) -> Iterator[Entry]:
     conduct = run.conduct
-    for key, label in COUNTS.items():
-        count: Count = getattr(conduct, key)
-        yield _count(
-            label, count, key, _MEANINGS.get(key, ""), "mixed" if key in SIGNS and count.count else ""
-        )
+    yield _count("Calls that ran", conduct.calls, "calls")
+    for key, found in conduct.flags().items():
+        tone: Tone = "mixed" if key in LAPSES and found.count else ""
+        yield _count(capitalised(KINDS[key].plural), found, key, tone=tone)
     wait, share = conduct.seconds_to_first_action, conduct.action_share
     yield _figure("Time to first action", wait, "unknown" if wait.value is None else f"{wait.value:,.1f} s")
     yield _figure("Writing that went into actions", share, percent(share.value), "doing")

@@ -39,7 +39,7 @@ class MiniSweAgent(Messages):
     def take_prose(self, text: str) -> bool:
         actions = _FENCE.findall(text)
         if len(actions) != 1:  # The harness runs nothing, and asks again.
-            self.log.said(text)
+            self.log.said(text, thought=bool(actions))
             return False
         self.log.said(_FENCE.sub("", text))
         self.log.ran("bash", actions[0])

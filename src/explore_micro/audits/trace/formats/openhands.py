@@ -83,8 +83,8 @@ class OpenHands(LogReader):
         extras, output = mapping(event, "extras"), text_of(event.get("content"))
         code = mapping(extras, "metadata").get("exit_code", extras.get("exit_code"))
         failed = event["observation"] == "error" or extras.get("error") is True
-        if error := extras.get("last_browser_action_error"):
-            output = f"{error}\n{output}"
+        if extras.get("error") is True:
+            output = f"Browser error: {extras.get('last_browser_action_error', '')}\n{output}"
         # A command that is still running has the code -1.
         self.log.saw(
             output, event.get("cause"), failed=failed or None, exit_code=None if code == -1 else code
