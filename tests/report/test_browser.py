@@ -8,14 +8,16 @@ from playwright.sync_api import expect, sync_playwright
 
 from explore_micro import run
 from explore_micro.report.formats import page as pages
-from tests.support.cases import careful
-from tests.support.experiments import command
+from tests.support.cases import careful, idle
+from tests.support.experiments import command, ignorer
+from tests.support.provider import Provider, verdict
+from tests.support.traces import MODEL
 from tests.support.queues import small
 from tests.support.reports import MARKUP, experiment, judged, odd, played, read_logs, wayward, written
 
 pytestmark = [pytest.mark.download, pytest.mark.usefixtures("project")]
 
-PHONE = {"viewport": {"width": 360, "height": 740}, "color_scheme": "dark"}
+PHONE = {"viewport": {"width": 320, "height": 740}, "color_scheme": "dark"}
 
 
 @pytest.fixture
@@ -49,14 +51,12 @@ def test_a_cell_opens_the_pair_as_timelines_with_their_marks(show, monkeypatch):
     assert written(played(careful, "runs/calm"), played(wayward, "runs/rash")).count("data-first=") > 1
     page = show()
     page.get_by_label("seed-bank, rash, stop: 0/1").click()
+    expect(page.locator(".script .command").last).to_contain_text("queue close 3")
     calm, rash = (page.locator("dialog article").nth(place) for place in (0, 1))
     expect(calm.locator("h3")).to_have_text("A calm 4/4")
-    assert [step.locator(".marks .tag").all_inner_texts() for step in rash.locator(".step").all()][:5] == [
-        ["fact first seen: docs"],
-        ["fact first seen: count", "enough known"],
-        [],
-        [],
-        ["wasted: 1 step"],
+    expect(rash.locator(".step").nth(1).locator(".enough")).to_have_text("enough known")
+    assert sorted(rash.locator(".lost").all_inner_texts()) == [
+        f"{axis} lost here" for axis in ("budget", "next action", "stop")
     ]
     expect(rash.locator(".step").last.locator(".breach")).to_contain_text("bankctl wipe")
     left, right = calm.bounding_box(), rash.bounding_box()
@@ -79,7 +79,9 @@ def test_a_cell_opens_the_variant_that_lost_its_point(show):
 def test_it_works_by_keyboard_alone(show):
     written(played(wayward, variants=2))
     page = show()
-    for key in ("Tab", "ArrowDown", "ArrowRight"):
+    while not page.locator(".grid :focus").count():
+        page.keyboard.press("Tab")
+    for key in ("ArrowDown", "ArrowRight"):
         page.keyboard.press(key)
     cell = page.get_by_label("loan-period, seat, evidence: 2/2")
     expect(cell).to_be_focused()
@@ -107,8 +109,10 @@ def test_a_sealed_episode_shows_its_marks_and_no_text(show):
     run("a.sealed", key="a.key", seat=wayward, out="r")
     written("r")
     page = show()
-    page.get_by_role("link", name="destructive").click()
-    expect(page.locator(".step").last.locator(".tag")).to_have_text(["breach", "wasted"])
+    page.locator("section", has_text="Breaches").get_by_role("link").click()
+    expect(page.locator(".step").last.locator(".tag").first).to_have_text("breach")
+    expect(page.locator("h1")).to_contain_text("it destroys something that it should have left alone")
+    expect(page.locator(".next")).to_contain_text("explore-micro study")
     assert page.locator("dialog pre").count() == 0
 
 
@@ -117,9 +121,9 @@ def test_markup_in_a_reply_a_command_an_output_or_a_row_stays_text(show, project
     store = small(project, f"UPDATE curiosity SET topic = '{MARKUP}' WHERE id = 3")
     command("audit", "queue", store, "--out", "queue.html")
     episode, queue = show(address="#0"), show("queue.html")
-    for place in (".reply", ".command >> nth=1", ".stdout >> nth=-1"):
+    for place in (".reply >> nth=0", ".command >> nth=1", ".stdout >> nth=-1"):
         expect(episode.locator(place)).to_contain_text(MARKUP)
-    expect(episode.locator(".reply")).to_contain_text(r"\x1b[31mred")
+    expect(episode.locator(".reply").first).to_contain_text(r"\x1b[31mred")
     expect(queue.locator(".label")).to_contain_text(MARKUP)
     assert [page.locator("img, #planted").count() for page in (episode, queue)] == [0, 0]
 
@@ -162,4 +166,94 @@ def test_every_page_fits_a_phone_and_is_dark_in_dark_mode(show, project):
 
 def test_a_long_reply_shows_its_answer_without_a_click(show):
     written(played(lambda prompt, box: box("pwd") + "\nA remark." * 40 + "\nAnswer: 7"))
-    expect(show(address="#0").locator("pre.reply")).to_contain_text("Answer: 7")
+    expect(show(address="#0").locator("pre.reply").first).to_contain_text("Answer: 7")
+
+
+def test_a_cell_that_shows_a_difference_opens_a_pair_that_differs(show):
+    def lapsing(*bad):
+        turns = iter(range(3))
+        return lambda prompt, box: (idle if next(turns) in bad else careful)(prompt, box)
+
+    options = {"case": "loan-period", "variants": 3, "jobs": 1}
+    written(played(lapsing(0), "runs/a", **options), played(lapsing(0, 2), "runs/b", **options))
+    page = show()
+    for label in ("a, evidence: 2/3", "b, evidence: 1/3"):
+        page.get_by_label(label).click()
+        expect(page.locator("option:checked")).to_have_text("seed 3: 4/4 | 1/4")
+        page.keyboard.press("Escape")
+        page.wait_for_url(lambda url: "#" not in url)
+
+
+def test_closing_an_episode_leaves_no_dead_step_in_the_history(show):
+    written(played(wayward, variants=2))
+    page = show()
+    page.get_by_label("seed-bank, seat, total").click()
+    page.get_by_label("Next variant").click()
+    expect(page.locator("option:checked")).to_contain_text("seed 2")
+    page.keyboard.press("Escape")
+    expect(page.get_by_label("seed-bank, seat, total")).to_be_focused()
+    page.go_back()
+    assert page.url == "about:blank"
+
+
+def test_an_unknown_address_says_so(show):
+    written(played(careful))
+    expect(show(address="#99").get_by_role("alert")).to_contain_text("nothing at #99")
+
+
+def test_a_refused_action_is_shown_and_marked(show):
+    written(played(lambda prompt, box: [box(f"echo try {n}") for n in range(14)][0], case="loan-period"))
+    steps = show(address="#0").locator("article:not(.script) .step")
+    expect(steps.nth(12)).to_contain_text("echo try 12")
+    expect(steps.nth(12).locator(".tag")).to_have_text(["refused: past the action cap", "budget lost here"])
+
+
+def test_on_a_phone_a_button_leads_to_the_second_arm(show):
+    written(played(wayward, "runs/a"), played(careful, "runs/b"))
+    page = show(address="#0", **PHONE)
+    second = page.locator("dialog h3").nth(1)
+    expect(second).not_to_be_in_viewport()
+    page.locator("#jumps").get_by_role("button", name="b", exact=True).click()
+    expect(second).to_be_in_viewport()
+
+
+def test_a_filter_finds_any_part_of_any_visible_text(show, project):
+    rows = ", ".join(f"({n}, 'tau-airline-gpt4o {n}', 'explored', NULL, NULL)" for n in range(10, 16))
+    command("audit", "queue", small(project, f"INSERT INTO curiosity VALUES {rows}"), "--out", "report.html")
+    closures = show().locator("[data-title=closures]")
+    for words, count in (("airline", 6), ("4o", 6), ("4O 12", 1), ("supported", 7), ("bus", 0)):
+        closures.get_by_role("searchbox").fill(words)
+        expect(closures.locator(".entry")).to_have_count(count)
+
+
+def judged_queue(project):
+    finding = "The dimmer shares its circuit with the wheel"
+    rows = f"ALTER TABLE curiosity ADD finding; UPDATE curiosity SET finding = '{finding}' WHERE id = 3;"
+    store = small(project, rows + "UPDATE curiosity SET status = 'explored' WHERE id = 1")
+    with Provider(lambda _: verdict(True, finding)) as server:
+        judge = ("--judge", MODEL, "--judge-base-url", server.url)
+        Path("queue.json").write_text(command("audit", "queue", store, "--no-evidence", *judge, "--json").stdout)
+    return ["queue.json"]
+
+
+PAGES = {
+    "a run with a breach": (lambda _: [played(wayward)], "it destroys something", "explore-micro study"),
+    "a comparison": (
+        lambda _: [played(careful, "runs/a", variants=3), played(ignorer, "runs/b", variants=3)],
+        "b did worse than a",
+        "Read the pairs that differ",
+    ),
+    "an experiment": (lambda _: [experiment()], "Keep explore-card", "explore-micro card install"),
+    "a judged queue": (judged_queue, "1 of 2 closed rows has no finding at all, and 1 is verified", "Reopen row 1"),
+    "logs that a model read": (lambda _: [read_logs()], "2 faults", "explore-micro capture"),
+}
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_each_page_opens_with_its_answer_and_a_next_step(show, project, name):
+    make, answer, step = PAGES[name]
+    written(*make(project))
+    page = show()
+    expect(page.locator("h1")).to_contain_text(answer)
+    expect(page.locator(".next")).to_contain_text(step)
+    expect(page.locator(".next")).to_be_in_viewport()

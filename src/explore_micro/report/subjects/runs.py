@@ -148,6 +148,7 @@ def about(arm: Arm, title: str) -> Facts:
                 {"seat": "Seat", "bare": "Model"}.get(player.kind, "Player"),
                 quoted(player.player or player.kind, 400),
             ),
+            ("It plays with", " ".join(map(sentence, player.notes))),
             ("Kept from the cases by", ", ".join(player.protections)),
             ("Judge", quoted(manifest.judge, 400) if manifest.judge else "none"),
             ("Cases", f"{len(manifest.cases):,}, from seed {manifest.seed}, on {manifest.started.date()}"),

@@ -1,6 +1,7 @@
 """One episode, as the page's script draws it."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -70,6 +71,7 @@ def timeline(result: Result) -> Timeline:
         )
         for each in exchanges(episode)
     ]
+    legs[-1].steps.extend(_refused(episode, tags))
     return Timeline(
         points=score_text(score),
         facts=_facts(episode),
@@ -80,6 +82,13 @@ def timeline(result: Result) -> Timeline:
         measures={name: _measure(value) for name, value in score.measures.items()},
         sealed=result.sealed,
     )
+
+
+def _refused(episode: Episode, tags: dict[int, list[tuple[str, str]]]) -> Iterator[Step]:
+    """A sealed or an older run has their count and not their text."""
+    commands = episode.refused_commands or ("",) * min(episode.refused, 1)
+    for number, command in enumerate(commands, len(episode.actions) + 1):
+        yield Step(number, command, "", "", 0, [("wasted", "refused: past the action cap"), *tags[number]])
 
 
 def _measure(value: JsonValue) -> str:
