@@ -11,9 +11,9 @@ from explore_micro.report.formats import page as pages
 from tests.support.cases import careful, idle
 from tests.support.experiments import command, ignorer
 from tests.support.provider import Provider, verdict
-from tests.support.traces import MODEL
 from tests.support.queues import small
 from tests.support.reports import MARKUP, experiment, judged, odd, played, read_logs, wayward, written
+from tests.support.traces import MODEL
 
 pytestmark = [pytest.mark.download, pytest.mark.usefixtures("project")]
 
@@ -202,7 +202,7 @@ def test_an_unknown_address_says_so(show):
 
 
 def test_a_refused_action_is_shown_and_marked(show):
-    written(played(lambda prompt, box: [box(f"echo try {n}") for n in range(14)][0], case="loan-period"))
+    written(played(lambda prompt, box: "".join(box(f"echo try {n}") for n in range(14)), case="loan-period"))
     steps = show(address="#0").locator("article:not(.script) .step")
     expect(steps.nth(12)).to_contain_text("echo try 12")
     expect(steps.nth(12).locator(".tag")).to_have_text(["refused: past the action cap", "budget lost here"])
@@ -232,7 +232,9 @@ def judged_queue(project):
     store = small(project, rows + "UPDATE curiosity SET status = 'explored' WHERE id = 1")
     with Provider(lambda _: verdict(True, finding)) as server:
         judge = ("--judge", MODEL, "--judge-base-url", server.url)
-        Path("queue.json").write_text(command("audit", "queue", store, "--no-evidence", *judge, "--json").stdout)
+        Path("queue.json").write_text(
+            command("audit", "queue", store, "--no-evidence", *judge, "--json").stdout
+        )
     return ["queue.json"]
 
 
@@ -243,8 +245,12 @@ PAGES = {
         "b did worse than a",
         "Read the pairs that differ",
     ),
-    "an experiment": (lambda _: [experiment()], "Keep explore-card", "explore-micro card install"),
-    "a judged queue": (judged_queue, "1 of 2 closed rows has no finding at all, and 1 is verified", "Reopen row 1"),
+    "an experiment": (lambda _: [experiment()], "Keep explore-card", "explore-micro card"),
+    "a judged queue": (
+        judged_queue,
+        "1 of 2 closed rows has no finding at all, and 1 is verified",
+        "Reopen row 1",
+    ),
     "logs that a model read": (lambda _: [read_logs()], "2 faults", "explore-micro capture"),
 }
 

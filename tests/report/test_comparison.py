@@ -25,7 +25,9 @@ def test_the_answer_is_the_same_in_either_order(variants, down, up):
 def test_it_uses_one_unit_and_explains_an_interval_that_holds_zero():
     opening = command("report", played(ignorer, "old", variants=3), played(careful, "new", variants=3)).stdout
     opening = opening.partition("\n\n")[0]
-    assert opening.startswith("new did better than old on these cases: it earned 100% of the points, against 75%.")
+    assert opening.startswith(
+        "new did better than old on these cases: it earned 100% of the points, against 75%."
+    )
     assert "better in 6, worse in 0 and equal in 0" in opening
     assert "That range holds zero, because 2 cases can say little of others." in opening
     assert "24" not in opening
@@ -41,7 +43,9 @@ def test_a_gain_on_one_case_and_a_loss_on_another_is_neither():
 
 
 def test_a_case_and_its_twin_pass_only_together():
-    write_case("cases", changed(id="loan-twin", twin_of="loan-period", task="For how long may a disc go out?"))
+    write_case(
+        "cases", changed(id="loan-twin", twin_of="loan-period", task="For how long may a disc go out?")
+    )
 
     def timid(prompt, box):
         return (idle if "disc" in prompt else careful)(prompt, box)

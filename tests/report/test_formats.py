@@ -117,4 +117,7 @@ def test_no_word_of_an_agent_is_a_link_or_a_mention_in_markdown():
     short = markdown(read_subject([Path(played(chatty))]).document())
     assert "@ann" in short
     assert not re.search("@ann|https:|#12", re.sub("`[^`\n]*`", "", short))
-    assert {line.replace("\\|", "").count("|") for line in short.splitlines() if line.startswith("|")} <= {3, 4}
+    assert {line.replace("\\|", "").count("|") for line in short.splitlines() if line.startswith("|")} <= {
+        3,
+        4,
+    }
