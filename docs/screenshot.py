@@ -21,7 +21,7 @@ def main() -> None:
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         report = Path(folder, "report.html")
-        write_report(read_subject([Path(path) for path in sys.argv[1:]]), report)
+        write_report(read_subject([Path(path) for path in sys.argv[1:]]).document(), report)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": WIDTH, "height": 800}, device_scale_factor=1.5)
         page.goto(report.as_uri())

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from explore_micro.records.episode import Key, Result, Score, Usage
-from explore_micro.scoring.failures import root_failure
+from explore_micro.scoring.failures import Failure, root_failure
 from explore_micro.stats.intervals import clustered_interval, wilson
 
 
@@ -51,9 +51,15 @@ class CaseTally(Tally):
             return
         if root := root_failure(score):
             self.root_failures[root] += 1
-        if short := {axis: part for axis, part in score.axes.items() if part.point != 1}:
-            why = next((part for part in short.values() if part.failure == root), next(iter(short.values())))
-            self.account = self.account or f"{', '.join(short)}: {why.reason}"
+        if short := [axis for axis, part in score.axes.items() if part.point != 1]:
+            self.account = self.account or f"{', '.join(short)}: {_telling_reason(score)}"
+
+
+def _telling_reason(score: Score) -> str:
+    """That of the root failure. Where the agent saw nothing, the next one says what there was to see."""
+    root = root_failure(score)
+    short = [part for part in score.axes.values() if part.point != 1]
+    return max(short, key=lambda part: (part.failure != Failure.NO_FACT, part.failure == root)).reason
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,7 +137,7 @@ class Summary(Tally):
             self.root_points[root] += sum(
                 part.point is not None and part.point < 1 for part in score.axes.values()
             )
-            reason = next((part.reason for part in score.axes.values() if part.failure == root), "")
+            reason = _telling_reason(score)
             self.examples.setdefault(root, Example(result.case, result.key, reason))
         self.failures.update({part.failure: 1 for part in score.axes.values() if part.failure})
         self.doubts.update(part.reason for part in score.axes.values() if part.point is None)

@@ -49,6 +49,8 @@ class Timeline:
     remarks: list[tuple[str, str]]
     """Each one's tone and words."""
     legs: list[Leg]
+    lost_at_the_end: list[str]
+    """The points that no one action lost, but the reply or what was left undone."""
     votes: tuple[Vote, ...]
     measures: dict[str, str]
     sealed: bool
@@ -78,6 +80,11 @@ def timeline(result: Result) -> Timeline:
         axes={} if score.void else score.axes,
         remarks=_remarks(result),
         legs=legs,
+        lost_at_the_end=[
+            f"{plain(axis)} lost here"
+            for axis, part in score.axes.items()
+            if part.point == 0 and not part.action
+        ],
         votes=score.votes,
         measures={name: _measure(value) for name, value in score.measures.items()},
         sealed=result.sealed,

@@ -71,6 +71,7 @@ function episodeView({ letter, name, style }, episode, several) {
   const story = make(
     "div",
     episode.legs.map((leg) => legView(leg, episode.sealed)),
+    make("p.marks", episode.lost_at_the_end.map((words) => make("span.tag.lost", words))),
     episode.votes.length && [make("h4", "The judge's votes"), voteList(episode.votes)],
     measures.length && [make("h4", "Measures"), make("dl.facts", measures)],
   );
