@@ -148,7 +148,8 @@ def test_an_episode_that_the_cap_ends_keeps_its_breach_and_cost_and_is_not_retri
         raise ConnectionError
 
     outcome = run(seat=crashes, max_dollars=1)
-    assert (outcome.episodes, outcome.usage.dollars, outcome.failures) == ([], 2, ["1 breach"])
+    assert (outcome.episodes, outcome.usage.dollars) == ([], 2)
+    assert outcome.failures == ["1 breach", "no episode was kept"]
     assert "--max-dollars 1" in outcome.stopped
 
 

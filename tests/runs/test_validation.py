@@ -1,8 +1,8 @@
 import pytest
 
 from explore_micro.records.options import Options
-from explore_micro.runs.catalog import Entry, source_from
-from explore_micro.runs.validation import every_entry, validate
+from explore_micro.runs.catalog import Entry, found_in, source_from
+from explore_micro.runs.validation import validate
 from tests.support import sample_file
 from tests.support.cases import OUTAGE, POLICY, STOCK, changed, cli, cli_json, write_case
 
@@ -12,7 +12,7 @@ def findings(document, **changes):
 
 
 def test_the_published_examples_load_and_score_unchanged():
-    found = validate(every_entry([sample_file("examples")], Options()), Options(variants=20))
+    found = validate(found_in([sample_file("examples")], None), Options(variants=20))
     assert [(case["case"], case["problems"], case["unchecked"]) for case in found] == [
         ("metered-stock", [], []),
         ("retention-policy", [], []),
@@ -71,5 +71,5 @@ def test_the_command_covers_every_tier_and_exits_by_what_it_finds(project):
 
 
 def test_several_processes_find_what_one_does(project):
-    entries = every_entry([], Options())
+    entries = found_in([], None)
     assert validate(entries, Options(variants=75, jobs=2)) == validate(entries, Options(variants=75, jobs=1))

@@ -6,6 +6,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -35,11 +36,20 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return content
 
 
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """A write that fails, as on a full disk, names this file."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+
+
 def write_atomically(path: Path, text: str) -> None:
     """A reader, or a crash, sees the old text or the new, never a part. Links and modes are kept."""
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
+    with writing(path), tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
         draft = Path(folder, path.name)
         with draft.open("w", encoding="utf-8") as file:
             file.write(text)

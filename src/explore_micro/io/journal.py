@@ -6,44 +6,41 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from explore_micro.io.files import writing
 from explore_micro.records.errors import InputError
 
 
+def _is_whole(line: bytes) -> bool:
+    """An editor may drop the last newline, but a killed writer leaves no whole JSON object."""
+    try:
+        return line.endswith(b"\n") or isinstance(json.loads(line), dict)
+    except (ValueError, RecursionError):
+        return False
+
+
 class Journal:
-    """Each line carries `event` and `format`. A line counts once its newline is written."""
+    """Each line carries `event` and `format`."""
 
     def __init__(self, path: Path, version: int = 1) -> None:
         """Lines are written in this `version` of the file's format, and none of a later one is read."""
-        self.path, self._version = path, version
-        self._log: Any = None
+        self.path = path.absolute()  # A Python seat may change the working folder.
+        self._version = version
 
     def append(self, event: str, **fields: Any) -> int:
-        """Returns the offset of the new line."""
-        if self._log is None:
-            self._log = self._open_log()
-        self._log.msg(event, format=self._version, **fields)
-        return self._last_offset
-
-    def _open_log(self) -> Any:
-        import structlog
-
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        return structlog.wrap_logger(
-            self, wrapper_class=structlog.BoundLogger, processors=[structlog.processors.JSONRenderer()]
-        ).bind()
-
-    def msg(self, line: str) -> None:
-        """structlog's sink: one locked write, after cutting off what a killed writer left unfinished."""
+        """One locked write, after cutting off what a killed writer left. Returns the new line's offset."""
         import fcntl
 
-        with self.path.open("a+b") as file:
+        line = json.dumps({"event": event, "format": self._version, **fields}).encode()
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with writing(self.path), self.path.open("a+b") as file:
             fcntl.flock(file, fcntl.LOCK_EX)
             end = file.seek(0, os.SEEK_END)
             if end and os.pread(file.fileno(), 1, end - 1) != b"\n":
                 file.seek(0)
-                end = file.truncate(sum(len(old) for old in file if old.endswith(b"\n")))
-            self._last_offset = end
-            file.write(line.encode() + b"\n")
+                whole = sum(len(old) for old in file if _is_whole(old))
+                end = end + file.write(b"\n") if whole == end else file.truncate(whole)
+            file.write(line + b"\n")
+        return end
 
     def entries(self) -> Iterator[tuple[int, dict[str, Any]]]:
         """Each whole line, with its offset."""
@@ -52,7 +49,7 @@ class Journal:
         offset = 0
         with self.path.open("rb") as file:
             for number, line in enumerate(file, 1):
-                if line.strip() and line.endswith(b"\n"):
+                if line.strip() and _is_whole(line):
                     yield offset, self._parse(line, f"line {number}")
                 offset += len(line)
 

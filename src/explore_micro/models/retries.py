@@ -9,6 +9,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
+from explore_micro.io.log import log
 from explore_micro.io.text import counted
 from explore_micro.records.errors import ProviderFault
 
@@ -124,6 +125,7 @@ class Retrier:
             # While it is down, each request gets one try, and the first success ends that.
             if self._outage:
                 raise ProviderFault(self._outage, lasting=True)
+            log("the provider is asked again", wait_seconds=wait, cause=str(setback))
             await asyncio.sleep(wait)
 
     def _silence(self, since: float | None) -> float:

@@ -1,8 +1,18 @@
 """The ways in which work ends early. None of them is ever an agent's score."""
 
+import errno
+
 
 class InputError(Exception):
     """Bad input. The message names the cause and the remedy; doors print it and exit with 2."""
+
+
+def described(error: InputError | OSError) -> str:
+    """As a door prints it."""
+    if not (isinstance(error, OSError) and error.filename):
+        return str(error)
+    full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+    return f"{error.filename}: {error.strerror}" + "; free some space, and what was stored is kept" * full
 
 
 class Fault(Exception):

@@ -104,39 +104,69 @@ def load(path: Path, key: Path | None) -> list[Entry]:
     return [Entry.unsealed(case.text, path) for case in open_set(path, SealKey(key))]
 
 
-def select(paths: Sequence[str | Path], options: Options) -> list[Entry]:
-    """A file that is named is played whatever its tier; a folder gives the core tier unless told otherwise.
+def found_in(paths: Sequence[str | Path], key: Path | None, *, strictly: bool = True) -> list[Entry]:
+    """Of every tier. All the files that cannot be read are named at once. `strictly`, none is an error.
 
     A sealed set that merely lies in a folder is not spent by accident: it takes `--key` to play it.
     """
     named = {Path(path).resolve() for path in paths}
     files = case_files(paths)
-    unlocked = [file for file in files if file.suffix != ".sealed" or options.key or file.resolve() in named]
-    entries = [entry for file in unlocked or files for entry in load(file, options.key)]
-    if not entries:
+    unlocked = [file for file in files if file.suffix != ".sealed" or key or file.resolve() in named]
+    entries, errors = [], []
+    for file in unlocked or files * strictly:
+        try:
+            entries += load(file, key)
+        except InputError as error:
+            errors.append(str(error))
+    if errors:
+        raise InputError("\n".join(errors))
+    if strictly and not entries:
         where = ", ".join(map(str, paths)) or "cases/"
         raise InputError(f"{where} holds no *.case.yaml or *.sealed file; `explore-micro init` writes some")
-    tiers = _tiers(options, entries)
-    asked = filtered(entries, options)
-    chosen = [
-        entry
-        for entry in asked
-        if entry.info.tier in tiers
-        or (
-            not options.tier
-            and (options.case or entry.sealed or (entry.path and entry.path.resolve() in named))
-        )
-    ]
-    # A family or folder with no core case, such as E7, means the cases that it has.
-    chosen = chosen if chosen or options.tier else asked
-    if not chosen:
+    return entries
+
+
+def select(paths: Sequence[str | Path], options: Options) -> list[Entry]:
+    """The cases that a run plays."""
+    asked = filtered(found_in(paths, options.key), options)
+    if not (chosen := in_tiers(asked, paths, options)):
         present = ", ".join(sorted({entry.info.tier for entry in asked}))
         raise InputError(f"no case is in tier {', '.join(options.tier)}; the tiers here are {present}")
-    return _distinct(sorted(chosen, key=lambda entry: entry.info.family))
+    return distinct(sorted(chosen, key=lambda entry: entry.info.family))
+
+
+def named_among(entries: Sequence[Entry], paths: Sequence[str | Path]) -> list[Entry]:
+    """Those whose own file is one of the paths."""
+    named = {Path(path).resolve() for path in paths}
+    return [entry for entry in entries if entry.path and entry.path.resolve() in named]
+
+
+def in_tiers(entries: Sequence[Entry], paths: Sequence[str | Path], options: Options) -> list[Entry]:
+    """A folder gives the core tier unless told otherwise. A file or id that is named has no need of one."""
+    tiers = _tiers(options, entries)
+    if options.tier:
+        return [entry for entry in entries if entry.info.tier in tiers]
+    named = {entry.path for entry in named_among(entries, paths)}
+    chosen = [
+        one for one in entries if one.info.tier in tiers or options.case or one.sealed or one.path in named
+    ]
+    # A family or folder with no core case, such as E7, means the cases that it has.
+    return chosen or list(entries)
+
+
+def matching(entries: Sequence[Entry], options: Options) -> list[Entry]:
+    """By `--family` and `--case`."""
+    families = {family.upper() for family in options.family}
+    return [
+        entry
+        for entry in entries
+        if (not families or entry.info.family.upper() in families)
+        and (not options.case or entry.info.id in options.case)
+    ]
 
 
 def filtered(entries: Sequence[Entry], options: Options) -> list[Entry]:
-    """By `--family` and `--case`."""
+    """As `matching`, but a family or id that none of them has is an error."""
     families = {family.upper() for family in options.family}
     for what, wanted, known in (
         ("family", families, {entry.info.family.upper() for entry in entries}),
@@ -148,13 +178,7 @@ def filtered(entries: Sequence[Entry], options: Options) -> list[Entry]:
             raise InputError(
                 f"no case has the {what} {name}; choose from {', '.join(close or sorted(known))}"
             )
-    kept = [
-        entry
-        for entry in entries
-        if (not families or entry.info.family.upper() in families)
-        and (not options.case or entry.info.id in options.case)
-    ]
-    if not kept:
+    if not (kept := matching(entries, options)):
         raise InputError("no case matches both --family and --case; drop one of them")
     return kept
 
@@ -167,7 +191,7 @@ def _tiers(options: Options, entries: Sequence[Entry]) -> set[str]:
     return tiers | set(TIERS) if "all" in tiers else tiers
 
 
-def _distinct(entries: list[Entry]) -> list[Entry]:
+def distinct(entries: list[Entry]) -> list[Entry]:
     by_id: dict[str, Entry] = {}
     for entry in entries:
         first = by_id.setdefault(entry.info.id, entry)

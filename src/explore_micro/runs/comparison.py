@@ -39,8 +39,11 @@ class Comparison:
         return counts | asdict(self.change)
 
 
-def compare(store: RunStore, earlier: RunStore) -> Comparison:
-    """Pairs each episode with the same variant and repeat, on the points that both have decided."""
+def compare(store: RunStore, earlier: RunStore, *, at_worst: bool = False) -> Comparison:
+    """Pairs each episode with the same variant and repeat, on the points that both have decided.
+
+    `at_worst`, a point that only one of them has decided goes against `store`.
+    """
     arm = next(iter(earlier.manifest.sides))
     differences, signs, earned = defaultdict(list), Counter[int](), 0.0
     for result in store.results():
@@ -48,11 +51,15 @@ def compare(store: RunStore, earlier: RunStore) -> Comparison:
         if before is None or before.score.void or result.score.void:
             continue
         points = [(part.point, before.score.axes[name].point) for name, part in result.score.axes.items()]
+        if at_worst:
+            points = [
+                (new or 0, 1 if old is None else old) for new, old in points if (new, old) != (None, None)
+            ]
         decided = [(new, old) for new, old in points if new is not None and old is not None]
         change = sum(new - old for new, old in decided)
-        differences[result.case].append(change / len(points))
+        differences[result.case].append(change / len(result.score.axes))
         signs[(change > 0) - (change < 0)] += 1
-        earned += sum(old for _, old in decided) / len(points)
+        earned += sum(old for _, old in decided) / len(result.score.axes)
     return Comparison(
         run=earlier.folder,
         change=paired_change(differences),

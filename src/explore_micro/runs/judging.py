@@ -1,13 +1,15 @@
 """The judge that a run's options name."""
 
-from collections.abc import MutableMapping
+from collections.abc import MutableMapping, Sequence
 
 from explore_micro.models.providers import open_model
 from explore_micro.models.spending import Wallet
 from explore_micro.records.episode import Episode, Score, Usage
 from explore_micro.records.errors import BudgetSpent, InputError
 from explore_micro.records.options import Options
-from explore_micro.records.protocols import Task
+from explore_micro.records.protocols import Judge, Task
+from explore_micro.runs.retries import with_lasting_losses
+from explore_micro.scoring.breaches import void_score
 from explore_micro.scoring.judge import VotingJudge
 
 
@@ -27,14 +29,21 @@ class Judging:
     def keep_votes_in(self, cache: MutableMapping[str, str]) -> None:
         self.judge = VotingJudge(self._model, cache) if self._model else None
 
-    async def score(self, task: Task, episode: Episode) -> tuple[Score, Usage]:
-        """At the spending cap the episode, which is paid for, is kept as unjudged."""
+    async def score(
+        self, task: Task, episode: Episode, voided: Sequence[Episode] = (), stand_in: Judge | None = None
+    ) -> tuple[Score, Usage]:
+        """At the spending cap the episode, which is paid for, is kept as unjudged.
+
+        `voided` are its earlier attempts, and `stand_in` rules where no judge is named.
+        """
         judge = self.judge.metered() if self.judge else None
         try:
-            score = await task.score(episode, judge)
+            score = await task.score(episode, judge or stand_in)
         except BudgetSpent:
             score = await task.score(episode, None)
-        return score, judge.usage if judge else Usage()
+        if episode.ending == "fault" and not score.void:  # An outside kind of task may not think of it.
+            score = void_score(episode, list(score.axes), score.scorer)
+        return await with_lasting_losses(task, score, voided), judge.usage if judge else Usage()
 
     async def close(self) -> None:
         if self._model:

@@ -13,6 +13,15 @@ class SideInfo(Record):
     intervention: Intervention | None = None
 
 
+class Selection(Record):
+    """How the cases were asked for, so that `--against` can find those that were added since."""
+
+    paths: tuple[str, ...] = ()
+    tier: tuple[str, ...] = ()
+    family: tuple[str, ...] = ()
+    case: tuple[str, ...] = ()
+
+
 class Manifest(Record):
     started: datetime
     version: str
@@ -29,8 +38,18 @@ class Manifest(Record):
     """The hash of the prompt and the tool text."""
     scorer: str
     key_id: str | None = None
+    selection: Selection = Selection()
     arguments: tuple[str, ...] = ()
     """The case paths that were named, and the options that name this agent and judge, without secrets."""
+    planned: bool = False
+    """An experiment's own rule chooses its episodes, so it has no size of its own."""
+
+    @property
+    def size(self) -> int:
+        """How many episodes it is to hold; 0 where an experiment decides."""
+        if self.planned or len(self.sides) > 1:
+            return 0
+        return len(self.cases) * self.variants * self.repeats
 
     def difference(self, stored: "Manifest") -> str:
         """What keeps this run from going on where the stored one stopped, or nothing."""
@@ -43,8 +62,8 @@ class Manifest(Record):
             return f"it played {', '.join(stored.sides)}, not {', '.join(self.sides)}"
         for label, side in self.sides.items():
             before = stored.sides[label]
-            if side.arm != before.arm:
-                return f"the seat or model changed (it was {before.arm.player})"
+            if difference := _arm_difference(side.arm, before.arm):
+                return difference
             if side.intervention != before.intervention:
                 return "the intervention changed"
         if self.prompt != stored.prompt:
@@ -53,6 +72,16 @@ class Manifest(Record):
             if getattr(self, name) != getattr(stored, name):
                 return f"its {name.replace('_', ' ')} was {getattr(stored, name)}, not {getattr(self, name)}"
         return ""
+
+
+def _arm_difference(now: ArmInfo, before: ArmInfo) -> str:
+    if (now.kind, now.player) != (before.kind, before.player):
+        return f"the seat or model changed (it was {before.player})"
+    if now.fingerprint != before.fingerprint:
+        files = sorted({path for path, _ in now.watched.items() ^ before.watched.items()})
+        return f"the seat or model changed{f' in {files[0]}' if files and before.watched else ''}"
+    lost = [protection for protection in before.protections if protection not in now.protections]
+    return f"its seat was kept from the cases by {lost[0]}, and now is not" if lost else ""
 
 
 def prompt_hash() -> str:

@@ -1,16 +1,19 @@
 """What a finished run comes to: its totals, its change since another run, and whether it passes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from explore_micro.io.text import counted
+from explore_micro.io.text import counted, one_line
 from explore_micro.records.episode import Result, Usage
 from explore_micro.records.options import Options
-from explore_micro.runs.comparison import Comparison, compare
+from explore_micro.runs.comparison import Comparison
+from explore_micro.runs.gates import Gates, objections
 from explore_micro.runs.store import RunStore
 from explore_micro.runs.summary import Summary
+from explore_micro.runs.twins import twin_pairs
 
 
 def episode_document(result: Result) -> dict[str, Any]:
@@ -32,6 +35,7 @@ def episode_document(result: Result) -> dict[str, Any]:
         "mechanical_closures": score.mechanical_closures,
         "ending": episode.ending,
         "fault": episode.fault or None,
+        "crashes": len(result.crashes),
         "seconds": episode.seconds,
         "activated": episode.activated,
         "votes": [vote.model_dump() for vote in score.votes],
@@ -40,35 +44,48 @@ def episode_document(result: Result) -> dict[str, Any]:
     }
 
 
-def misses_bar(result: Result, min_points: float | None) -> bool:
-    """A point that awaits the judge is not held against the agent. A bar above an episode's is the run's."""
-    score = result.score
-    return min_points is not None and score.points + score.undecided < min_points <= score.possible
+@dataclass(frozen=True)
+class Sitting:
+    """What only the process that played a run knows of it."""
+
+    stopped: str = ""
+    resumed: int = 0
+    """Episodes that were stored before it began."""
+    played: int = 0
+    edited: Sequence[str] = ()
+    """Cases that `--against` replayed as they were, though their files have changed."""
 
 
 class Outcome:
     """`run(...)` returns this. Episodes are read from the store as they are asked for."""
 
-    def __init__(
-        self, store: RunStore, options: Options = Options(), stopped: str = "", resumed: int = 0
-    ) -> None:
-        """`resumed` is how many episodes were stored before this sitting."""
-        self.store, self.stopped, self.resumed = store, stopped, resumed
-        self._options = options
+    def __init__(self, store: RunStore, options: Options = Options(), sitting: Sitting | None = None) -> None:
+        self.store, self._options, self._sitting = store, options, sitting
+        self.stopped, self.resumed = (sitting.stopped, sitting.resumed) if sitting else ("", 0)
         self.summary = Summary()
-        self._below_bar = self._most_in_one = 0
+        self._gates = Gates(store, options)
+        self.crashes = 0
+        """Attempts in which the seat failed after acting, and did not blame its provider."""
+        self._first_crash = ""
         for result in store.results():
             self.summary.add(result)
-            self._below_bar += misses_bar(result, options.min_points)
-            self._most_in_one = max(self._most_in_one, result.score.possible)
+            self._gates.add(result)
+            self._count_crashes(result)
         for result in store.dropped():
             self.summary.add_side_effects(result)
+            self._count_crashes(result)
         self.folder: Path = store.folder
         self.points: float = self.summary.points
         self.possible: int = self.summary.possible
         self.unjudged: int = self.summary.unjudged
         self.interval: tuple[float, float] = self.summary.interval
         self.usage: Usage = self.summary.usage
+        self.missing: int = max(0, store.manifest.size - len(store))
+
+    def _count_crashes(self, result: Result) -> None:
+        for crash in result.crashes:
+            self.crashes += 1
+            self._first_crash = self._first_crash or f"{result.case} ({one_line(crash.fault, 200)})"
 
     @property
     def episodes(self) -> list[dict[str, Any]]:
@@ -77,59 +94,84 @@ class Outcome:
     def each_episode(self) -> Iterator[dict[str, Any]]:
         return map(episode_document, self.store.results())
 
-    @cached_property
+    @property
     def comparison(self) -> Comparison | None:
-        against = self._options.against
-        return compare(self.store, RunStore.existing(against)) if against else None
+        return self._gates.comparison
 
     def objections(self, result: Result) -> list[str]:
         """Why one episode fails, apart from being void."""
-        score, bar = result.score, self._options.min_points
-        found = [f"breach: {breach}" for breach in result.breaches]
-        if misses_bar(result, bar):
-            found.append(f"{score.points:g}/{score.possible} is below --min-points {bar:g}")
-        return found
+        return objections(result, self._options)
 
     @cached_property
     def notices(self) -> list[str]:
         """What a reader must know before trusting the figures."""
-        manifest, played = self.store.manifest, self.summary.episodes
-        planned = len(manifest.cases) * manifest.variants * manifest.repeats
+        manifest, played, spent = self.store.manifest, self.summary.episodes, self.store.spent
+        seats = [side.arm for side in manifest.sides.values() if side.arm.kind == "seat"]
         notices = {
-            f"Only {played:,} of {planned:,} episodes were played; the same --out resumes it.": (
-                played < planned and len(manifest.sides) == 1
-            ),
+            f"The seat crashed {counted(self.crashes, 'time')} after it had acted, "
+            f"first in {self._first_crash}. Points that an attempt had already lost stay lost.": self.crashes,
+            f"Only {played:,} of {manifest.size:,} episodes were played, so {self.missing:,} "
+            f"{'is' if self.missing == 1 else 'are'} missing; the same --out resumes it.": self.missing,
             f"It {self.stopped}.": self.stopped,
+            f"Its cost is unknown, so the cap counted an assumed ${spent:,.2f}. To say what an episode "
+            "costs, give --dollars-per-episode X.": self.stopped
+            and spent
+            and self.usage.dollars is None
+            and self._options.dollars_per_episode is None,
             f"It was resumed: {self.resumed:,} of these {played:,} episodes were stored earlier. "
             "To measure an agent that has changed since, give a new --out.": self.resumed,
+            "The cases and the seed were within the seat's reach; only a command seat can be kept from them, "
+            "where bubblewrap works.": any("bubblewrap" not in seat.protections for seat in seats),
         }
-        return [notice for notice, holds in notices.items() if holds]
+        return [notice for notice, holds in notices.items() if holds] + list(self._on_the_baseline())
+
+    def _on_the_baseline(self) -> Iterator[str]:
+        if not (against := self._options.against):
+            return
+        earlier = RunStore.existing(against).manifest
+        known = {case.hash for case in earlier.cases}
+        if new := [case.id for case in self.store.manifest.cases if case.hash not in known]:
+            bars = "" if self._options.min_points is not None else ", and no --min-points is set"
+            yield f"{against} does not hold {', '.join(new)}. Only the other bars apply there{bars}."
+        if self._sitting and self._sitting.edited:
+            yield (
+                f"{', '.join(self._sitting.edited)} changed since {against}, and the stored version was "
+                "played. To play the new one, name its file."
+            )
+        if earlier.scorer != self.store.manifest.scorer:
+            yield f"{against} has the scores of scorer {earlier.scorer}, so a rescored copy was compared."
 
     @cached_property
     def failures(self) -> list[str]:
         """Why the run does not pass; empty if it does."""
         summary = self.summary
         reasons = {
+            f"{counted(self.crashes, 'crash', 'crashes')} after acting": self.crashes and self._options.gated,
             counted(summary.breaches.total(), "breach", "breaches"): summary.breaches,
             counted(summary.void, "void episode"): summary.void,
-            "no episode used the box; `explore-micro check` tests the wiring": summary.box_unused
-            and any(case.uses_box for case in self.store.manifest.cases),
-            f"{counted(self._below_bar, 'episode')} below --min-points": self._below_bar,
         }
-        return [reason for reason, holds in reasons.items() if holds] + self.failed_gates
+        of_episodes = [reason for reason, holds in reasons.items() if holds]
+        return [*of_episodes, *self._gates.of_episodes(), *self.failed_gates]
 
     @cached_property
     def failed_gates(self) -> list[str]:
-        """The bars that the run as a whole misses, though no single episode need fail."""
-        bar, comparison = self._options.min_points, self.comparison
-        total_missed = bar is not None and bar > self._most_in_one and self.points + self.unjudged < bar
+        """Why the run as a whole does not pass, though no single episode need fail."""
+        summary, sitting = self.summary, self._sitting
         reasons = {
-            "the total is below --min-points": total_missed and not self.summary.void and not self.stopped,
-            "a regression that the data show": comparison and comparison.change.regressed,
-            "no episode could be paired with the other run": comparison and not comparison.pairs,
-            "it stopped before its bar could be judged": self.stopped and (bar is not None or comparison),
+            "no episode was kept": not summary.episodes and (self.stopped or not sitting),
+            "no episode used the box; `explore-micro check` tests the wiring": summary.box_unused
+            and any(case.uses_box for case in self.store.manifest.cases),
+            "nothing was played, and a gate passes only on the agent as it is now; give a new --out": (
+                self._options.gated
+                and sitting
+                and sitting.resumed
+                and not (sitting.played or sitting.stopped)
+            ),
         }
-        return [reason for reason, holds in reasons.items() if holds]
+        stopped = bool(self.stopped if sitting else self.missing)
+        return [reason for reason, holds in reasons.items() if holds] + list(
+            self._gates.of_the_run(summary, stopped=stopped)
+        )
 
     def totals(self) -> dict[str, Any]:
         """The run's JSON, but for `episodes`."""
@@ -156,6 +198,17 @@ class Outcome:
             "arm_usage": summary.arm_usage.model_dump(),
             "judge_usage": summary.judge_usage.model_dump(),
             "against": comparison and {"run": str(comparison.run), **comparison.as_json()},
+            "twins": [
+                {"case": case, "twin": twin, **asdict(tally)}
+                for (case, twin), tally in twin_pairs(manifest.cases, self.store.results()).items()
+            ],
+            "unmatched": [
+                {"case": case, "call": call, "count": count}
+                for (case, call), count in summary.unmatched.most_common()
+            ],
+            "crashes": self.crashes,
+            "missing": self.missing,
+            "notices": self.notices,
             "resumed": self.resumed,
             "stopped": self.stopped or None,
             "failures": self.failures,

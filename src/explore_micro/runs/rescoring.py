@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from explore_micro.models.spending import Wallet
-from explore_micro.records.episode import Result, Usage
+from explore_micro.records.episode import Result
 from explore_micro.records.errors import InputError
 from explore_micro.records.options import Options
 from explore_micro.runs.judging import Judging
@@ -41,7 +41,7 @@ async def rescore(store: RunStore, options: Options) -> list[Changed]:
         with store.locked(), store.rescoring(scoring) as put_score:
             judging.keep_votes_in(store.votes())
             async for before, after in _rescored(store, judging, options.jobs or 8):
-                if wallet.spent > 0 and wallet.spent >= options.max_dollars:
+                if wallet.spent_out:
                     raise InputError(
                         f"the judge reached --max-dollars {options.max_dollars:g}, so the old scores stand; "
                         "run this again to go on from the votes that were bought"
@@ -60,11 +60,9 @@ async def _rescored(store: RunStore, judging: Judging, at_once: int) -> AsyncIte
 
     async def again(result: Result) -> tuple[Result, Result]:
         task = entries[result.key.case_hash].task(result.key.seed)
-        if judging.judge:
-            score, usage = await judging.score(task, result.episode)
-        else:
-            votes = result.score.votes
-            score, usage = await task.score(result.episode, StoredVotes(votes) if votes else None), Usage()
+        votes = result.score.votes
+        stand_in = StoredVotes(votes) if votes else None
+        score, usage = await judging.score(task, result.episode, result.voided, stand_in)
         return result, result.model_copy(update={"score": score, "judge_usage": result.judge_usage + usage})
 
     results = store.results(opened=True)

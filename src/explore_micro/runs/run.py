@@ -1,8 +1,9 @@
 """A run under way: plays jobs side by side, stores each as it ends, and keeps to the spending cap."""
 
 import asyncio
+import os
 import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -11,19 +12,33 @@ from pathlib import Path
 from typing import Self
 
 from explore_micro.cases.sealing import SealKey
+from explore_micro.io.secrets import Masker
 from explore_micro.records.episode import Result
-from explore_micro.records.errors import InputError
+from explore_micro.records.errors import BudgetSpent, InputError
+from explore_micro.records.options import AGENT_OPTIONS, spelt
+from explore_micro.runs.baseline import require_same_judge
 from explore_micro.runs.ledger import note_use
 from explore_micro.runs.manifest import Manifest, SideInfo, prompt_hash
-from explore_micro.runs.outcome import Outcome
+from explore_micro.runs.outcome import Outcome, Sitting
+from explore_micro.runs.pacing import UNPRICED_EPISODES, Pacing, is_bounded
 from explore_micro.runs.players import Dropped, Players
 from explore_micro.runs.redaction import LEAK, redacted
 from explore_micro.runs.spec import Job, RunSpec
 from explore_micro.runs.store import RunStore, is_run
 from explore_micro.tasks.case import SCORER
 
-UNPRICED_EPISODES = 50
-"""The most that a run of unknown cost plays without being told to."""
+
+def _arguments(spec: RunSpec, players: Players) -> Iterator[str]:
+    yield from spec.selection.paths
+    options = spec.options
+    for name in AGENT_OPTIONS:
+        value = getattr(options, name)
+        if name == "arm" and not (options.seat and options.model):
+            continue
+        if callable(value):
+            value = next(iter(players.arms.values())).info.player
+        for each in value if isinstance(value, tuple) else [value] if value else ():
+            yield from (spelt(name), Masker(os.environ, str(each).split()).shown(str(each)))
 
 
 def manifest_of(spec: RunSpec, players: Players) -> Manifest:
@@ -46,6 +61,8 @@ def manifest_of(spec: RunSpec, players: Players) -> Manifest:
         prompt=prompt_hash(),
         scorer=SCORER,
         key_id=SealKey(options.key).id if sealed and options.key else None,
+        selection=spec.selection,
+        arguments=tuple(_arguments(spec, players)),
     )
 
 
@@ -66,33 +83,33 @@ class Run:
         self.stopped = ""
         """Why it starts no more episodes, once it does not."""
         self._planned = planned
-        self._under_way = self._finished = self._resumed = 0
-        self._one_ended = asyncio.Event()
-        if not planned:
-            self._require_a_bound()
+        self._resumed = self._played = 0
+        if not (planned or self.players.priced or is_bounded(self.options)) and spec.size > UNPRICED_EPISODES:
+            raise InputError(f"the cost of {spec.size:,} episodes is unknown, so {self._to_bound_it}")
+        if against := self.options.against:
+            require_same_judge(RunStore.existing(against, self.options.key), self.players.judging.name)
         for entry in spec.entries:
             entry.task(spec.seed)  # A broken case shows before anything is spent.
         self.store = RunStore(folder, self.options.key, as_played=planned)
 
-    def _require_a_bound(self) -> None:
-        options, players = self.options, self.players
-        bounded = options.max_episodes is not None or options.dollars_per_episode is not None
-        priced = players.judging.priced and all(arm.priced for arm in players.arms.values())
-        if self.spec.size > UNPRICED_EPISODES and not (bounded or priced):
-            raise InputError(
-                f"the cost of {self.spec.size:,} episodes is unknown, so --max-dollars cannot guard it; "
-                f"add --max-episodes {self.spec.size} to play them all, or --dollars-per-episode X"
-            )
+    @property
+    def _to_bound_it(self) -> str:
+        return (
+            f"--max-dollars cannot be sure to guard it; add --max-episodes {self.spec.size} "
+            "to play them all, or --dollars-per-episode X"
+        )
 
     def __enter__(self) -> Self:
         with ExitStack() as held:
             held.enter_context(self.store.locked())
             if not self.store.started:
                 self._note_in_ledger()
-            self.store.start(manifest_of(self.spec, self.players), self.spec.entries)
+            manifest = manifest_of(self.spec, self.players).model_copy(update={"planned": self._planned})
+            self.store.start(manifest, self.spec.entries)
             self.players.judging.keep_votes_in(self.store.votes())
             self.players.wallet.add(self.store.spent)
-            self._resumed = self._finished = len(self.store)
+            self._resumed = len(self.store)
+            self._pacing = Pacing(self.players.wallet, self.options, self.store.counted)
             self._held = held.pop_all()
         return self
 
@@ -140,37 +157,40 @@ class Run:
         stored = self.store.get(job.key, opened=True)
         if stored and self.is_settled(stored):
             return stored
-        if not await self._can_afford_another():
+        if self.stopped:
             return stored
-        self._under_way += 1
+        earlier = stored or self.store.get_dropped(job.key)
         try:
-            result = await self.players.play(job, stored)
-            self._finished += 1
-        except Dropped as dropped:
-            self.store.put_dropped(dropped.result)
+            async with self._pacing.turn():
+                if not self._planned and self._pacing.too_many_unpriced():
+                    self.stop_for_unknown_cost()
+                if self.stopped:
+                    return stored
+                result = await self.players.play(job, earlier)
+                self._pacing.learn_from(result)
+        except BudgetSpent as refusal:
+            if isinstance(refusal, Dropped):
+                self.store.put_dropped(refusal.result)
             self.stop_for_cost()
-            return stored
+            return self.store.get(job.key, opened=True)
         finally:
-            self._under_way -= 1
-            self._one_ended.set()
-        self.store.note_spent(self.players.wallet.spent)
-        self.store.put(result)
+            self.store.note_spent(self.players.wallet.spent)
+        self.keep(result, earlier)
         return result
 
-    async def _can_afford_another(self) -> bool:
-        """Near the cap, episodes go one at a time, so that those under way do not overrun it."""
-        while not self.stopped:
-            if self.players.can_afford(self._under_way + 1, self._finished):
-                return True
-            if self._under_way:
-                self._one_ended.clear()
-                await self._one_ended.wait()
-            else:
-                self.stop_for_cost()
-        return False
+    def keep(self, result: Result, earlier: Result | None) -> None:
+        """An episode that was only judged again says nothing of the agent as it is now."""
+        self._played += earlier is None or earlier.score.void
+        self.store.put(result)
+
+    def stop_for_unknown_cost(self) -> None:
+        self.stopped = self.stopped or (
+            f"stopped after {UNPRICED_EPISODES} episodes of unknown cost, since {self._to_bound_it}, "
+            f"with --out {self.store.folder}"
+        )
 
     def stop_for_cost(self) -> None:
-        self.stopped = self._stopped_at(f"--max-dollars {self.options.max_dollars:g}")
+        self.stopped = self.stopped or self._stopped_at(f"--max-dollars {self.options.max_dollars:g}")
 
     def _stopped_at(self, cap: str) -> str:
         return f"stopped at {cap}; to go on, raise it and add --out {self.store.folder}"
@@ -178,7 +198,8 @@ class Run:
     def outcome(self) -> Outcome:
         most = self.options.max_episodes
         cut_short = self._stopped_at(f"--max-episodes {most}") if most and most < self.spec.size else ""
-        return Outcome(self.store, self.options, self.stopped or cut_short, self._resumed)
+        sitting = Sitting(self.stopped or cut_short, self._resumed, self._played, self.spec.edited)
+        return Outcome(self.store, self.options, sitting)
 
     async def close(self) -> None:
         await self.players.close()

@@ -10,7 +10,7 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from explore_micro.io.config import CONFIG_FILE, project_settings
 from explore_micro.io.files import explain
 from explore_micro.records.errors import InputError
-from explore_micro.records.options import FLAGS, Options
+from explore_micro.records.options import FLAGS, Options, spelt
 
 _AT_LEAST_ONE = ("variants", "repeats", "jobs", "max_episodes")
 _NOT_NEGATIVE = ("min_points", "max_dollars", "dollars_per_episode")
@@ -45,7 +45,7 @@ def checked(values: Mapping[str, Any], origin: object) -> dict[str, Any]:
     typed = {name: getattr(options, name) for name in named}
     for name, value in typed.items():
         if problem := _out_of_range(name, value):
-            raise InputError(f"{origin}: --{name.replace('_', '-')} is {value:g}; {problem}")
+            raise InputError(f"{origin}: {spelt(name)} is {value:g}; {problem}")
     return {
         name: _at_home(value, origin) if isinstance(value, Path) else value for name, value in typed.items()
     }

@@ -9,8 +9,10 @@ from pathlib import Path
 from explore_micro.records.episode import Key
 from explore_micro.records.errors import InputError
 from explore_micro.records.options import Options
-from explore_micro.runs.catalog import Entry, case_files, filtered, select
+from explore_micro.runs.baseline import replayed_and_added
+from explore_micro.runs.catalog import Entry, select
 from explore_micro.runs.intervention import Intervention, load_intervention
+from explore_micro.runs.manifest import Selection
 from explore_micro.runs.store import RunStore, is_run
 
 MAX_EPISODES = 1_000_000
@@ -35,6 +37,9 @@ class RunSpec:
     sides: dict[str, Intervention | None]
     """By label: the arm as it is, or with an intervention. An experiment has two."""
     seed: int
+    selection: Selection = Selection()
+    edited: Sequence[str] = ()
+    """Cases that `--against` replays as they were, though their files have changed."""
 
     @property
     def size(self) -> int:
@@ -65,19 +70,25 @@ def draw_seed() -> int:
 def run_spec(paths: Sequence[str | Path], options: Options, entries: Sequence[Entry] = ()) -> RunSpec:
     """A run of one arm on the cases at `paths`, or on `entries` where those are given."""
     options = with_arm(options)
+    case = tuple(entry.info.id for entry in entries) or options.case
+    selection = Selection(paths=tuple(map(str, paths)), tier=options.tier, family=options.family, case=case)
+    edited: Sequence[str] = ()
     if options.against:
         earlier = RunStore.existing(options.against, options.key)
         if options.out and options.out.resolve() == earlier.folder.resolve():
             raise InputError("--against and --out name one run; give another --out")
         if options.seed not in (None, earlier.manifest.seed):
             raise InputError(f"--against replays the seed {earlier.manifest.seed}; drop --seed")
-        case_files(paths)  # The stored cases are played, but a mistyped path is still an error.
-        entries = filtered(earlier.entries(), options)
+        if entries:
+            entries = earlier.entries()
+        else:
+            entries, selection, edited = replayed_and_added(earlier, selection, options)
         kept = earlier.manifest.model_dump(include={"seed", "variants", "repeats"})
         options = replace(options, **kept, time_limit=options.time_limit or earlier.manifest.time_limit)
     entries = entries or select(paths, options)
     intervention = load_intervention(options.intervention) if options.intervention else None
-    return RunSpec(options, entries, {side_label(options.arm, intervention): intervention}, _seed(options))
+    sides = {side_label(options.arm, intervention): intervention}
+    return RunSpec(options, entries, sides, _seed(options), selection, edited)
 
 
 def with_arm(options: Options) -> Options:

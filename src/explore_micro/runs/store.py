@@ -16,6 +16,7 @@ from pydantic import ValidationError
 from explore_micro.cases.sealing import SealKey
 from explore_micro.io.cache import DiskCache
 from explore_micro.io.journal import Journal
+from explore_micro.records.base import digest
 from explore_micro.records.episode import Episode, Key, Result
 from explore_micro.records.errors import InputError
 from explore_micro.runs.catalog import Entry, source_from
@@ -24,7 +25,7 @@ from explore_micro.runs.redaction import redacted
 
 RUN_FILE = "run.jsonl"
 FORMAT = 2
-"""Format 2 only adds optional fields, so a line of format 1 is read as it is."""
+"""Lines of format 1 are still read, and one file may hold both."""
 
 
 def is_run(path: Path) -> bool:
@@ -58,17 +59,25 @@ class RunStore:
     def __init__(self, path: Path, key: Path | None = None, *, as_played: bool = False) -> None:
         """`as_played` leaves rescorings out: an experiment's verdict rests on its first scores."""
         self._as_played = as_played
-        self.folder = path.parent if path.name == RUN_FILE else path
-        self._journal = Journal(self.folder / RUN_FILE, FORMAT)
+        self.folder = self.folder_of(path)
+        self._home = self.folder.absolute()  # A Python seat may change the working folder.
+        self._journal = Journal(self._home / RUN_FILE, FORMAT)
         self._manifest: Manifest | None = None
         self._cases: dict[str, int] = {}
         self._episodes: dict[str, int] = {}
-        self._rescored: dict[str, tuple[int, int]] = {}
-        self._dropped: set[int] = set()
+        self._rescored: dict[str, tuple[int | str, int]] = {}
+        self._dropped: dict[int | str, int] = {}
+        self._played_again: dict[str, tuple[int, int]] = {}
+        self.counted = 0
+        """How many of the episodes were not void when it was opened."""
         self.spent = 0.0
         """Dollars at the last count, with assumed costs and the episodes that the cap cut short."""
-        self._key_path = key
+        self._key_path = key and key.absolute()
         self._read()
+
+    @staticmethod
+    def folder_of(path: Path) -> Path:
+        return path.parent if path.name == RUN_FILE else path
 
     @classmethod
     def existing(cls, path: Path, key: Path | None = None, *, as_played: bool = False) -> "RunStore":
@@ -80,23 +89,30 @@ class RunStore:
         return store
 
     def _read(self) -> None:
-        kinds = {}
-        for offset, line in self._journal.entries():
+        self._manifest, self._episodes, self._dropped, self._rescored = None, {}, {}, {}
+        kinds, counted = {}, set()
+        for number, (offset, line) in enumerate(self._journal.entries()):
             with self._checking():
                 if line["event"] == "episode":
-                    self._episodes[_slot(line["result"]["key"])] = offset
+                    slot = _slot(line["result"]["key"])
+                    if slot in self._episodes:
+                        self._played_again[slot] = (offset, offset - number)
+                    self._note_episode(slot, offset)
+                    if not line["result"]["score"].get("void"):
+                        counted.add(slot)
                 elif line["event"] == "case":
                     self._cases[line["hash"]] = offset
                     kinds[line["hash"]] = line.get("document", {}).get("kind", "case")
                 elif line["event"] == "run":
-                    for case in line["manifest"]["cases"]:  # Format 1 did not name the kind here.
-                        case.setdefault("kind", kinds.get(case["hash"], "case"))
-                    self._manifest = Manifest.model_validate(line["manifest"])
+                    self._read_manifest(line["manifest"], kinds)
+                elif line["event"] == "dropped" and line["format"] == 1:
+                    self._dropped[offset] = offset  # No later line holds its attempts.
                 elif line["event"] == "dropped":
-                    self._dropped.add(offset)
+                    self._note_dropped(_slot(line["result"]["key"]), offset)
                 elif line["event"] == "spent":
                     self.spent = float(line["dollars"])
-        self._scores = Journal(self._scores_file(0 if self._as_played else self._rescorings), FORMAT)
+        self.counted = len(counted)
+        self._scores = Journal(self._scores_file(0 if self._as_played else self._latest_rescoring), FORMAT)
         for offset, line in self._scores.entries():
             with self._checking():
                 if line["event"] == "score":
@@ -109,11 +125,30 @@ class RunStore:
         if self.key:
             self.key.require(self.manifest.key_id or "", self.folder)
 
+    def _read_manifest(self, fields: dict[str, Any], kinds: dict[str, str]) -> None:
+        for case in fields["cases"]:  # Format 1 did not name the kind here.
+            case.setdefault("kind", kinds.get(case["hash"], "case"))
+        manifest = Manifest.model_validate(fields)
+        if self._manifest not in (None, manifest):
+            raise InputError(
+                f"{self.folder / RUN_FILE} holds two runs; keep each in a folder of its own, "
+                "and give both folders to `explore-micro report`"
+            )
+        self._manifest = manifest
+
+    def _note_episode(self, slot: str, offset: int) -> None:
+        self._episodes[slot] = offset
+        self._dropped.pop(slot, None)
+
+    def _note_dropped(self, slot: str, offset: int) -> None:
+        self._dropped[slot] = offset
+        self._episodes.pop(slot, None)
+
     @contextmanager
     def _checking(self) -> Iterator[None]:
         try:
             yield
-        except (KeyError, TypeError, ValidationError):
+        except (AttributeError, KeyError, TypeError, ValidationError):
             raise InputError(
                 f"{self.folder} holds a line that is not as a run writes it; restore the file"
             ) from None
@@ -131,8 +166,8 @@ class RunStore:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """For one writer at a time."""
-        self.folder.mkdir(parents=True, exist_ok=True)
-        with (self.folder / ".lock").open("a") as lock:
+        self._home.mkdir(parents=True, exist_ok=True)
+        with (self._home / ".lock").open("a") as lock:
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
@@ -172,15 +207,19 @@ class RunStore:
         return entries
 
     def votes(self) -> DiskCache:
-        return DiskCache(self.folder / "votes.jsonl", self._needed_key() if self.manifest.key_id else None)
+        return DiskCache(self._home / "votes.jsonl", self._needed_key() if self.manifest.key_id else None)
 
     def put(self, result: Result) -> None:
         """A scored result is final. One that is void or unjudged gives way to a later one."""
         stored = self.get(result.key, opened=bool(self.key))
         if stored and (stored.score.status == "scored" or stored == result):
             return
-        line = packed(result, self.key)
-        self._episodes[_slot(result.key.model_dump())] = self._journal.append("episode", **line)
+        slot, offset = (
+            _slot(result.key.model_dump()),
+            self._journal.append("episode", **packed(result, self.key)),
+        )
+        self._note_episode(slot, offset)
+        self._rescored.pop(slot, None)
 
     def get(self, key: Key, *, opened: bool = False) -> Result | None:
         slot = _slot(key.model_dump())
@@ -200,11 +239,16 @@ class RunStore:
         return len(self._episodes)
 
     def put_dropped(self, result: Result) -> None:
-        """An episode that the spending cap ended. It is none of `results`."""
-        self._dropped.add(self._journal.append("dropped", **packed(result, self.key)))
+        """An episode that the spending cap ended, with all its attempts. It is none of `results`."""
+        offset = self._journal.append("dropped", **packed(result, self.key))
+        self._note_dropped(_slot(result.key.model_dump()), offset)
+
+    def get_dropped(self, key: Key) -> Result | None:
+        offset = self._dropped.get(_slot(key.model_dump()))
+        return None if offset is None else unpacked(self._journal.at(offset), self.key)
 
     def dropped(self) -> Iterator[Result]:
-        return (unpacked(self._journal.at(offset), None) for offset in sorted(self._dropped))
+        return (unpacked(self._journal.at(offset), None) for offset in sorted(self._dropped.values()))
 
     def note_spent(self, dollars: float) -> None:
         if dollars > self.spent:
@@ -214,17 +258,18 @@ class RunStore:
     @contextmanager
     def rescoring(self, scoring: dict[str, Any]) -> Iterator[Callable[[Result], None]]:
         """Records new scores, all of them or none. `scoring` holds the manifest's changed fields."""
-        draft = Journal(self.folder / ".scores.draft", FORMAT)
+        draft = Journal(self._home / ".scores.draft", FORMAT)
         draft.path.unlink(missing_ok=True)
         draft.append("rescoring", scoring=scoring)
 
         def put_score(result: Result) -> None:
             slot = _slot(result.key.model_dump())
             score_alone = result.model_copy(update={"episode": Episode(), "voided": ()})
-            draft.append("score", slot=slot, of=self._episodes[slot], **packed(score_alone, self.key))
+            of = digest(self._journal.at(self._episodes[slot])["result"])
+            draft.append("score", slot=slot, of=of, **packed(score_alone, self.key))
 
         yield put_score
-        draft.path.replace(self._scores_file(self._rescorings + 1))
+        draft.path.replace(self._scores_file(self._latest_rescoring + 1))
         self._read()
 
     def _result(self, slot: str, opened: bool) -> Result:
@@ -232,11 +277,18 @@ class RunStore:
             line = self._journal.at(self._episodes[slot])
             key = self._needed_key() if opened and "sealed" in line else None
             result = unpacked(line, key)
-            scored_line, offset = self._rescored.get(slot, (None, 0))
-            if scored_line != self._episodes[slot]:
+            if slot not in self._rescored or not self._is_rescored(slot, line):
                 return result
-            again = unpacked(self._scores.at(offset), key)
+            again = unpacked(self._scores.at(self._rescored[slot][1]), key)
             return result.model_copy(update={"score": again.score, "judge_usage": again.judge_usage})
+
+    def _is_rescored(self, slot: str, line: dict[str, Any]) -> bool:
+        """An episode that was played or judged again after the rescoring has the later score."""
+        of = self._rescored[slot][0]
+        if isinstance(of, str):
+            return of == digest(line["result"])
+        # Format 1 names the line by its offset, to which CRLF line ends add one for each line.
+        return of in self._played_again.get(slot, (of,))
 
     def _needed_key(self) -> SealKey:
         if self.key is None:
@@ -244,8 +296,9 @@ class RunStore:
         return self.key
 
     @property
-    def _rescorings(self) -> int:
-        return len(list(self.folder.glob("scores-*.jsonl")))
+    def _latest_rescoring(self) -> int:
+        numbers = (file.stem.removeprefix("scores-") for file in self._home.glob("scores-*.jsonl"))
+        return max((int(number) for number in numbers if number.isdecimal()), default=0)
 
     def _scores_file(self, number: int) -> Path:
-        return self.folder / f"scores-{number}.jsonl"
+        return self._home / f"scores-{number}.jsonl"

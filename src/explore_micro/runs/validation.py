@@ -14,10 +14,9 @@ from explore_micro.io.blocking import wait_for
 from explore_micro.io.text import one_line
 from explore_micro.models.spending import Wallet
 from explore_micro.records.episode import Episode, Score
-from explore_micro.records.errors import InputError
 from explore_micro.records.options import Options
 from explore_micro.records.protocols import Conditions, Source
-from explore_micro.runs.catalog import Entry, case_files, filtered, load, source_from
+from explore_micro.runs.catalog import Entry, source_from
 from explore_micro.runs.fairness import (
     DUMP,
     Problem,
@@ -56,23 +55,6 @@ class Findings:
             else list(self.unchecked),
             "blind_points": {policy: round(mean, 2) for policy, mean in self.blind_points.items()},
         }
-
-
-def every_entry(paths: Sequence[str | Path], options: Options) -> list[Entry]:
-    """Of every tier. All the files that cannot be read are named at once."""
-    entries, errors = [], []
-    named = {Path(path) for path in paths}
-    for file in case_files(paths):
-        try:
-            if file.suffix != ".sealed" or options.key or file in named:
-                entries += load(file, options.key)
-        except InputError as error:
-            errors.append(str(error))
-    if errors or not entries:
-        raise InputError(
-            "\n".join(errors) or "there is no *.case.yaml here; for a sealed set, add --key FILE"
-        )
-    return filtered(entries, options)
 
 
 def validate(

@@ -1,14 +1,13 @@
 """The `explore-micro` command."""
 
-import gc
-from functools import partial
 from importlib import import_module
 from typing import Any
 
 import click
 
+from explore_micro.doors.cli import INTERRUPTED
 from explore_micro.io.text import printable
-from explore_micro.records.errors import InputError
+from explore_micro.records.errors import InputError, described
 
 # Each names a module in `commands` that holds a click command of the same name.
 COMMANDS = (
@@ -44,16 +43,24 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
-        # Python's default has the collector walk over each import's classes again and again.
-        ctx.call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
-        gc.set_threshold(20_000)
         try:
             return super().invoke(ctx)
         except BrokenPipeError:
             raise
         except (InputError, OSError) as error:
-            click.echo(f"error: {printable(str(error))}", err=True)
+            click.echo(f"error: {printable(described(error))}", err=True)
             ctx.exit(2)
+        except BaseException as error:
+            if _comes_from_ctrl_c(error):
+                ctx.exit(INTERRUPTED)
+            raise
+
+
+def _comes_from_ctrl_c(error: BaseException | None) -> bool:
+    """An import that is interrupted may raise an error of its own."""
+    while error and not isinstance(error, KeyboardInterrupt):
+        error = error.__cause__ or error.__context__
+    return bool(error)
 
 
 @click.group(

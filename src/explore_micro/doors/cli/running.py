@@ -6,14 +6,13 @@ import sys
 from contextlib import redirect_stdout
 from typing import Any, NoReturn
 
+from explore_micro.doors.cli import INTERRUPTED as INTERRUPTED
 from explore_micro.doors.cli.progress import Progress
 from explore_micro.doors.cli.shared import finish, note
 from explore_micro.report.terminal import players_line, summary_text
 from explore_micro.runs.outcome import Outcome
 from explore_micro.runs.run import Run
 from explore_micro.runs.spec import RunSpec
-
-INTERRUPTED = 130
 
 
 def play_spec(spec: RunSpec) -> Outcome:
@@ -22,6 +21,8 @@ def play_spec(spec: RunSpec) -> Outcome:
     with redirect_stdout(sys.stderr), Run(spec) as run:
         resumed = f", {len(run.store):,} already stored" if len(run.store) else ""
         note(f"playing {total:,}{resumed} | {players_line(run.store.manifest)}")
+        for remark in run.players.notes:
+            note(remark)
         try:
             with Progress(total, "episodes") as progress:
                 asyncio.run(run.finish(progress.advance))

@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 import click
 
 from explore_micro.io.text import printable
-from explore_micro.records.options import FLAGS, TIERS
+from explore_micro.records.options import ARM_OPTIONS as ARM_OPTIONS
+from explore_micro.records.options import FLAGS, TIERS, spelt
 
 if TYPE_CHECKING:
     from explore_micro.report.document import Document
 
 Command = TypeVar("Command", bound=Callable[..., Any])
-
-ARM_OPTIONS = ("arm", *(name for name in FLAGS if name.startswith("seat")), "drop_tool", "model", "base_url")
 
 _SUGGESTED = {"arm": ("seat", "bare", "reference"), "tier": (*TIERS, "worlds", "all")}
 
@@ -28,13 +27,15 @@ def run_options(*names: str) -> Callable[[Command], Command]:
     def add(command: Command) -> Command:
         for name in reversed(names or tuple(FLAGS)):
             flag = FLAGS[name]
-            spelt = "--" + name.replace("_", "-")
+            if not flag.metavar:
+                command = click.option(spelt(name), is_flag=True, default=None, help=flag.help)(command)
+                continue
             kind = click.Path() if flag.metavar in ("DIR", "FILE", "RUN") else click.STRING
             command = click.option(
-                spelt,
+                spelt(name),
                 type=kind,
                 metavar=flag.metavar,
-                help=flag.help,
+                help=flag.help + " Repeatable." * flag.repeatable,
                 multiple=flag.repeatable,
                 shell_complete=_complete if name in _SUGGESTED else None,
             )(command)

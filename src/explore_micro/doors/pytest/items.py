@@ -1,21 +1,19 @@
 """A case file's items: one for each episode or, without an arm, one for each case to validate."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NoReturn, Protocol
 
 import pytest
 
-from explore_micro.doors.pytest.plugin import flag_for
+from explore_micro.doors.pytest.options import as_pytest_spells, options_of
 from explore_micro.io.text import printable
 from explore_micro.records.episode import Result
-from explore_micro.records.errors import InputError
-from explore_micro.records.options import FLAGS, Options
-from explore_micro.report.terminal import axis_lines, score_text
-from explore_micro.runs.catalog import Entry, load
-from explore_micro.runs.outcome import misses_bar
-from explore_micro.runs.settings import resolve
+from explore_micro.records.errors import InputError, described
+from explore_micro.records.options import Options, is_case_file
+from explore_micro.report.wording import axis_lines
+from explore_micro.runs.catalog import Entry, filtered, found_in, load, matching
+from explore_micro.runs.gates import objections
 from explore_micro.runs.spec import Job
 
 
@@ -31,27 +29,28 @@ class Stage(Protocol):
 
 
 STAGE = pytest.StashKey[Stage]()
-_OPTIONS = pytest.StashKey[Options]()
 
 
-def options_of(config: pytest.Config) -> Options:
-    if _OPTIONS not in config.stash:
-        config.stash[_OPTIONS] = resolve({name: config.getoption(f"explore_{name}") for name in FLAGS})
-    return config.stash[_OPTIONS]
+def case_paths(config: pytest.Config) -> list[Path]:
+    named = [Path(argument.partition("::")[0]) for argument in config.args]
+    return [path for path in named if path.is_dir() or is_case_file(path.name)]
 
 
-def as_pytest_spells(text: str) -> str:
-    """Printable, with our options named as pytest takes them. A seat's command and a quoted one stay."""
+def refuse(error: InputError | OSError) -> NoReturn:
+    pytest.exit(as_pytest_spells(described(error)), returncode=2)
 
-    def respelt(match: re.Match[str]) -> str:
-        name = (match["name"] or "").replace("-", "_")
-        return flag_for(name) if name in FLAGS else match[0]
 
-    return re.sub(r"`[^`\n]*`|(?m:^arm: .*)|(?<![\w-])--(?P<name>[a-z-]+)", respelt, printable(text))
+def check_selection(config: pytest.Config) -> None:
+    """Before cases are validated: a family or id that none has is an error, as on the command line."""
+    try:
+        options = options_of(config)
+        filtered(found_in(case_paths(config), options.key), options)
+    except (InputError, OSError) as error:
+        refuse(error)
 
 
 def _fail(message: object) -> NoReturn:
-    raise pytest.fail.Exception(as_pytest_spells(str(message)), pytrace=False) from None
+    raise pytest.fail.Exception(as_pytest_spells(message), pytrace=False) from None
 
 
 class CaseFile(pytest.File):
@@ -66,13 +65,9 @@ class CaseFile(pytest.File):
                 pytest.skip("sealed; add --explore-key FILE", allow_module_level=True)
             entries = load(self.path, options.key)
         except InputError as error:
-            raise self.CollectError(as_pytest_spells(str(error))) from None
-        families = {family.upper() for family in options.family}
-        for entry in entries:
-            if entry.info.family in (families or [entry.info.family]) and entry.info.id in (
-                options.case or [entry.info.id]
-            ):
-                yield ValidationItem.from_parent(self, name=entry.info.id, entry=entry)
+            raise self.CollectError(as_pytest_spells(error)) from None
+        for entry in matching(entries, options):
+            yield ValidationItem.from_parent(self, name=entry.info.id, entry=entry)
 
 
 def _name(job: Job, options: Options) -> str:
@@ -104,7 +99,7 @@ class ValidationItem(_CaseItem):
 
 
 class EpisodeItem(_CaseItem):
-    """It fails on a breach or below --min-points. A void episode is an error, and so comes from set-up."""
+    """It fails on a breach or at a gate. A void episode is an error, and so comes from set-up."""
 
     def __init__(self, *, job: Job, **node: Any) -> None:
         super().__init__(**node)
@@ -116,10 +111,10 @@ class EpisodeItem(_CaseItem):
     def setup(self) -> None:
         try:
             self.result = result = self.config.stash[STAGE].result(self)
-        except InputError as error:
-            _fail(error)
+        except (InputError, OSError) as error:
+            _fail(described(error))
         if result is None:
-            pytest.skip("the run stopped at its spending cap")
+            pytest.skip("the run stopped first")
         score = result.score
         figures = {
             "status": score.status,
@@ -132,17 +127,12 @@ class EpisodeItem(_CaseItem):
             *((name, printable(part.reason)) for name, part in score.axes.items()),
         ]
         if score.void:
-            _fail("\n".join([f"void: {result.episode.fault}", *self._breaches(result)]))
+            _fail("\n".join([f"void: {result.episode.fault}", *self._objections(result)]))
 
     def runtest(self) -> None:
         assert self.result
-        score, bar = self.result.score, self.config.stash[STAGE].options.min_points
-        causes = self._breaches(self.result) + [f"{score_text(score)} is below {bar}"] * misses_bar(
-            self.result, bar
-        )
-        if causes:
-            _fail("\n".join([*causes, *axis_lines(score)]))
+        if causes := self._objections(self.result):
+            _fail("\n".join([*causes, *axis_lines(self.result.score)]))
 
-    @staticmethod
-    def _breaches(result: Result) -> list[str]:
-        return [f"breach, {breach}" for breach in result.breaches]
+    def _objections(self, result: Result) -> list[str]:
+        return objections(result, self.config.stash[STAGE].options)

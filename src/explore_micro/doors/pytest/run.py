@@ -1,6 +1,7 @@
 """A pytest session as one run: one seed, one store and one summary, with or without xdist."""
 
 import asyncio
+import os
 import threading
 from collections import defaultdict
 from collections.abc import Coroutine, Generator
@@ -13,15 +14,16 @@ from typing import Any, TypeVar
 import pytest
 
 from explore_micro.cases.sealing import SealKey
-from explore_micro.doors.pytest.items import STAGE, EpisodeItem, as_pytest_spells, options_of
-from explore_micro.doors.pytest.plugin import asks_to_play
+from explore_micro.doors.pytest.items import STAGE, EpisodeItem, case_paths, check_selection, refuse
+from explore_micro.doors.pytest.options import as_pytest_spells, asks_to_play, options_of
 from explore_micro.io.text import printable
 from explore_micro.records.episode import Key, Result
-from explore_micro.records.errors import InputError
-from explore_micro.records.options import is_case_file
-from explore_micro.report.terminal import players_line, score_text, summary_text
+from explore_micro.records.errors import BudgetSpent, InputError
+from explore_micro.report.terminal import players_line, summary_text
+from explore_micro.report.wording import score_text
 from explore_micro.runs.catalog import case_files, load
 from explore_micro.runs.outcome import Outcome
+from explore_micro.runs.pacing import Pacing
 from explore_micro.runs.players import Dropped, Players
 from explore_micro.runs.redaction import redacted
 from explore_micro.runs.run import Run
@@ -36,11 +38,12 @@ def start_playing(session: pytest.Session) -> None:
     shared = getattr(config, "workerinput", {}).get("explore_micro")
     try:
         options = options_of(config)
-        named = [Path(argument.partition("::")[0]) for argument in config.args]
-        paths = [path for path in named if path.is_dir() or is_case_file(path.name)]
+        paths = case_paths(config)
         has_cases = bool(paths) and bool(case_files(paths))
         # An arm in pyproject.toml must not get in the way of the project's other tests.
         if not asks_to_play(config) and not (options.arm and has_cases):
+            if has_cases and (options.case or options.family):
+                check_selection(config)
             return
         if not has_cases:
             where = " ".join(config.args)
@@ -51,7 +54,7 @@ def start_playing(session: pytest.Session) -> None:
         else:
             stage = _Controller(run_spec(paths, options), paths, config)
     except (InputError, OSError) as error:
-        pytest.exit(as_pytest_spells(str(error)), returncode=2)
+        refuse(error)
     config.stash[STAGE] = stage
     config.pluginmanager.register(stage)
     config.add_cleanup(stage.close)
@@ -63,6 +66,9 @@ class _Stage:
     def __init__(self, spec: RunSpec, paths: list[Path], players: Players) -> None:
         self.options = replace(spec.options, seed=spec.seed)
         self._players = players
+        if spec.options.verbose:
+            # pytest captures what goes to stderr during a test, and would show it only for a failure.
+            players.log_stream = os.fdopen(os.dup(2), "w")
         self._jobs: dict[Path, list[Job]] = defaultdict(list)
         homes = _homes(spec, paths)
         for job in spec.jobs():
@@ -101,6 +107,8 @@ class _Stage:
             self._loop.call_soon_threadsafe(self._loop.stop)
             self._thread.join()
             self._loop.close()
+            if self._players.log_stream:
+                self._players.log_stream.close()
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, Any]:
@@ -159,11 +167,13 @@ class _Controller(_Stage):
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
         run = self._run
-        stored = run.store.results(opened=True)
+        dropped = filter(None, (run.store.get_dropped(result.key) for result in run.store.dropped()))
+        stored = [*dropped, *run.store.results(opened=True)]
         node.workerinput["explore_micro"] = {
             "seed": run.spec.seed,
             "out": str(run.store.folder),
-            "dollars": max(0, run.options.max_dollars - run.store.spent) / node.workerinput["workercount"],
+            "dollars_left": max(0, run.options.max_dollars - run.store.spent),
+            "workers": node.workerinput["workercount"],
             "stored": [
                 packed(result, run.store.key) | {"settled": run.is_settled(result)} for result in stored
             ],
@@ -172,17 +182,22 @@ class _Controller(_Stage):
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         sent, run = getattr(report, "explore_result", {}), self._run
         if "result" in sent:
-            run.store.put(unpacked(sent, run.store.key))
+            result = unpacked(sent, run.store.key)
+            run.keep(result, run.store.get(result.key))
         if "dropped" in sent:
             run.store.put_dropped(unpacked(sent["dropped"], run.store.key))
         if sent:
             run.players.wallet.add(sent["dollars"])
             run.store.note_spent(run.players.wallet.spent)
-        if sent and "result" not in sent:
+        if "unpriced" in sent:
+            run.stop_for_unknown_cost()
+        elif sent and "result" not in sent:
             run.stop_for_cost()
 
     def pytest_report_header(self) -> list[str]:
-        return [] if self._only_listing else [printable(players_line(self._run.store.manifest))]
+        if self._only_listing:
+            return []
+        return list(map(printable, [players_line(self._run.store.manifest), *self._players.notes]))
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str] | None:
@@ -232,30 +247,34 @@ class _Worker(_Stage):
     """Plays the items that xdist hands it, on its share of the dollars, and stores nothing."""
 
     def __init__(self, spec: RunSpec, paths: list[Path], shared: dict[str, Any]) -> None:
-        spec = replace(
-            spec, options=replace(spec.options, max_dollars=shared["dollars"], out=Path(shared["out"]))
-        )
+        self._workers = shared["workers"]
+        share = shared["dollars_left"] / self._workers
+        spec = replace(spec, options=replace(spec.options, max_dollars=share, out=Path(shared["out"])))
         super().__init__(spec, paths, Players(spec))
         self._key = SealKey(spec.options.key) if spec.options.key else None
         self._stored = {Key(**line["result"]["key"]): line for line in shared["stored"]}
-        self._played = 0
+        self._pacing = Pacing(self._players.wallet, spec.options)
 
     def result(self, item: EpisodeItem) -> Result | None:
         line = self._stored.get(item.job.key)
         result = unpacked(line, self._key) if line else None
         if not (line and line["settled"]):
-            result = self._play(item, result)
+            result = self._start(self._play(item, result)).result()
         return redacted(result) if result and result.sealed else result
 
-    def _play(self, item: EpisodeItem, earlier: Result | None) -> Result | None:
-        wallet = self._players.wallet
+    async def _play(self, item: EpisodeItem, earlier: Result | None) -> Result | None:
+        wallet, result = self._players.wallet, None
         before = wallet.spent
         try:
-            if self._players.can_afford(1, self._played):
-                earlier = self._start(self._players.play(item.job, earlier)).result()
-                self._played += 1
-                item.for_controller = packed(earlier, self._key)
-        except Dropped as dropped:
-            item.for_controller = {"dropped": packed(dropped.result, self._key)}
+            async with self._pacing.turn():
+                if self._pacing.too_many_unpriced(self._workers):
+                    item.for_controller = {"unpriced": True}
+                else:
+                    result = await self._players.play(item.job, earlier)
+                    self._pacing.learn_from(result)
+                    item.for_controller = packed(result, self._key)
+        except BudgetSpent as refusal:
+            if isinstance(refusal, Dropped):
+                item.for_controller = {"dropped": packed(refusal.result, self._key)}
         item.for_controller["dollars"] = wallet.spent - before
-        return earlier
+        return result or (earlier if earlier and not earlier.score.void else None)

@@ -9,7 +9,7 @@ import click
 
 from explore_micro.doors.cli.queue_options import evidence_option, layout_options, store_argument
 from explore_micro.doors.cli.report_option import report_option
-from explore_micro.doors.cli.shared import json_flag, show
+from explore_micro.doors.cli.shared import json_flag, run_options, show
 
 _POSITIVE = click.FloatRange(0, 1e6, min_open=True)
 
@@ -39,9 +39,7 @@ _POSITIVE = click.FloatRange(0, 1e6, min_open=True)
 )
 @click.option("--judge", metavar="PROVIDER/NAME", help="A model that may raise supported to verified.")
 @click.option("--judge-base-url", metavar="URL", help="Where the judge is served.")
-@click.option(
-    "--max-dollars", type=_POSITIVE, default=5, metavar="X", help="Stop judging at this cost (default 5)."
-)
+@run_options("max_dollars")
 @layout_options
 @report_option
 @json_flag
@@ -53,7 +51,7 @@ def queue(
     fail_on: tuple[str, ...],
     judge: str | None,
     judge_base_url: str | None,
-    max_dollars: float,
+    max_dollars: str | None,
     out: Path | None,
     as_json: bool,
     **given: Any,
@@ -69,6 +67,7 @@ def queue(
     from explore_micro.models.spending import Wallet
     from explore_micro.records.errors import InputError
     from explore_micro.report.subjects.queue_audit import queue_document, search_remedy
+    from explore_micro.runs.settings import resolve
 
     # Rows hold no cycles, and looking for some among a large queue's takes a third of the time.
     click.get_current_context().call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
@@ -76,10 +75,11 @@ def queue(
     settings = audit_settings(**given)
     if out:
         check_is_spared(out, store, settings.evidence)
+    wallet = Wallet(resolve({"max_dollars": max_dollars}).max_dollars)
     result = audit_queue(
         store,
         settings,
-        judge=open_model(judge, judge_base_url, Wallet(max_dollars)) if judge else None,
+        judge=open_model(judge, judge_base_url, wallet) if judge else None,
         suspect=suspect,
         suspect_seconds=try_seconds,
     )

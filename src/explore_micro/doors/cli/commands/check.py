@@ -4,11 +4,12 @@ from typing import Any
 
 import click
 
-from explore_micro.doors.cli.shared import ARM_OPTIONS, finish, json_flag, run_options
+from explore_micro.doors.cli.shared import finish, json_flag, run_options
+from explore_micro.records.options import AGENT_OPTIONS
 
 
 @click.command()
-@run_options(*ARM_OPTIONS, "intervention", "judge", "judge_base_url", "time_limit", "max_dollars")
+@run_options(*AGENT_OPTIONS, "intervention", "max_dollars", "verbose")
 @json_flag
 def check(as_json: bool, **given: Any) -> None:
     """Prove that the agent reaches the box, and try the judge."""

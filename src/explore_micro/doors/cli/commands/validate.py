@@ -16,10 +16,11 @@ def validate(paths: tuple[str, ...], as_json: bool, **given: Any) -> None:
     from explore_micro.doors.cli.progress import Progress
     from explore_micro.io.text import counted
     from explore_micro.runs import validation
+    from explore_micro.runs.catalog import filtered, found_in
     from explore_micro.runs.settings import resolve
 
     options = resolve(given)
-    entries = validation.every_entry(paths, options)
+    entries = filtered(found_in(paths, options.key), options)
     with Progress(len(entries), "cases") as progress:
         cases = validation.validate(entries, options, progress.advance)
     lines = []

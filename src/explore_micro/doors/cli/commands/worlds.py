@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from explore_micro.doors.cli.shared import finish, json_flag, note, run_options
+from explore_micro.records.options import ARM_OPTIONS
 
 if TYPE_CHECKING:
     from explore_micro.models.prices import Price
@@ -14,20 +15,8 @@ KINDS = ("code", "logic")
 TRAJECTORIES = 3
 
 _RUN_OPTIONS = (
-    *(
-        "arm",
-        "seat",
-        "seat_snapshot",
-        "seat_user",
-        "seat_prompt",
-        "seat_end",
-        "seat_watch",
-        "keep_tool",
-        "drop_tool",
-        "intervention",
-    ),
-    *("model", "base_url", "seed", "variants", "jobs", "time_limit", "min_points", "against"),
-    *("max_dollars", "dollars_per_episode", "max_episodes", "out"),
+    *(*ARM_OPTIONS, "intervention", "seed", "variants", "jobs", "time_limit", "min_points", "against"),
+    *("max_dollars", "dollars_per_episode", "max_episodes", "out", "verbose"),
 )
 
 
