@@ -29,8 +29,8 @@ def properties(element):
 def test_with_no_file_it_prints_what_the_run_printed():
     arguments = ("run", "cases", "--seat", "python:tests.support.reports:wayward", "--out", "r")
     assert command(*arguments, exit_code=1).stdout == command("report", "r").stdout
-    as_run = command(*arguments, "--json", exit_code=1).stdout
-    assert json.loads(as_run) == json.loads(command("report", "r", "--json").stdout) | {"resumed": 2}
+    as_run = command(*arguments[:-1], "again", "--json", exit_code=1).stdout
+    assert json.loads(as_run) == json.loads(command("report", "again", "--json").stdout)
 
 
 def next_commands(*paths):
