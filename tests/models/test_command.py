@@ -1,4 +1,6 @@
 import asyncio
+import sys
+from pathlib import Path
 
 import psutil
 import pytest
@@ -31,6 +33,7 @@ def test_a_program_need_not_read_a_long_prompt():
     [
         ("sh -c 'echo yes; echo not logged in >&2; exit 3'", r"exited with 3 \(not logged in\)"),
         ("true", "printed nothing"),
+        ("echo yes </think>", "no answer"),
         ("head -c 3000000 /dev/zero", "more than the limit"),
         ("sh -c 'echo $MY_TOKEN >&2; exit 1'", r"\(\[masked\]\)"),
     ],
@@ -62,3 +65,35 @@ def test_cancelling_ends_the_program_and_its_children(tmp_path):
     child = with_model(f"command/sh -c 'sleep 60 & echo $! > {note}; wait'", None, work)
     _, alive = psutil.wait_procs([child], timeout=5)
     assert all(process.status() == psutil.STATUS_ZOMBIE for process in alive)
+
+
+def test_a_program_starts_in_an_empty_folder_that_is_then_removed(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "card.md").touch()
+    (folder,) = ask("command/sh -c 'echo $PWD; ls -A; touch left'", None).message.text.split()
+    assert not Path(folder).exists() and list(tmp_path.iterdir()) == [tmp_path / "card.md"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "./vote",
+        "sh vote",
+        "tools/../vote",
+        f"{sys.executable} -S judge.py",
+        f"{sys.executable} -S -m judge",
+        "grep --file=tools/word -h tools/word",
+        "sh -c 'cat >/dev/null; ./vote | tail -1'",
+        """sh -c 'F=tools/word; cat "$F" <"judge.py"'""",
+        "sh -c 'cd tools && cat word'",
+        "echo yes",
+    ],
+)
+def test_relative_paths_are_still_found_from_the_working_folder(line, tmp_path, monkeypatch):
+    (tmp_path / "my project/tools").mkdir(parents=True)
+    monkeypatch.chdir(tmp_path / "my project")
+    files = {"vote": "#!/bin/sh\necho yes", "judge.py": "print('yes')", "tools/word": "yes", "word": "no"}
+    for name, text in (files | {"yes": ""}).items():
+        Path(name).write_text(text)
+    Path("vote").chmod(0o755)
+    assert ask(f"command/{line}", None).message.text == "yes"

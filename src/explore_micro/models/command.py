@@ -2,19 +2,22 @@
 
 import asyncio
 import os
-import re
 import shlex
 import shutil
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from explore_micro.io.secrets import masked
+from explore_micro.io.processes import end_tree
+from explore_micro.io.secrets import Masker
 from explore_micro.io.text import one_line, storable
+from explore_micro.models.anchoring import anchored
+from explore_micro.models.blinding import blinded
 from explore_micro.models.providers import refuse_base_url
 from explore_micro.models.spending import Wallet, estimated_usage
+from explore_micro.models.structured import without_thinking
 from explore_micro.records.episode import Usage
 from explore_micro.records.errors import InputError, ProviderFault
 from explore_micro.records.messages import Completion, Message, Tool
@@ -31,23 +34,24 @@ class CommandModel:
     def __init__(self, line: str, base_url: str | None, wallet: Wallet) -> None:
         refuse_base_url("command", base_url)
         self._wallet = wallet
-        self._secrets = [
-            value
-            for variable, value in os.environ.items()
-            if re.search("KEY|TOKEN|SECRET|PASSWORD", variable) and len(value) >= 8
-        ]
-        self.name = "command/" + masked(line, self._secrets)
+        self._mask = Masker(os.environ)
+        self.name = "command/" + self._mask.shown(line)
         try:
             words = shlex.split(line)
         except ValueError as error:
             raise InputError(f"{self.name}: {str(error).lower()}; write it as you would in a shell") from None
-        self._words = [os.path.expanduser(word) for word in words]  # noqa: PTH111 (Path would tidy other words)
-        if not words or not shutil.which(self._words[0]):
+        self._words = anchored(words)
+        if not words or not (program := shutil.which(self._words[0])):
             raise InputError(
                 f"{self.name}: its program is not found or not executable; give its path. "
                 "For pipes or variables, write command/sh -c '...'"
             )
-        self._folder = Path.cwd()
+        self._words[0] = str(Path(program).absolute())
+        self._variables: dict[str, str] = {}
+        if "-m" in line.split():
+            # `python -m` finds a module in the working folder.
+            folders = (str(Path.cwd()), os.environ.get("PYTHONPATH"))
+            self._variables["PYTHONPATH"] = os.pathsep.join(filter(None, folders))
         self._slots = asyncio.Semaphore(AT_ONCE)
 
     async def complete(self, messages: Sequence[Message], tools: Sequence[Tool] = ()) -> Completion:
@@ -56,14 +60,22 @@ class CommandModel:
         async with self._slots:
             self._wallet.check()
             started = time.monotonic()
-            reply = Message("assistant", await self._run(_prompt(messages)))
-            self._wallet.pay(estimated_usage(messages, reply))
-            return Completion(reply, Usage(dollars=None), time.monotonic() - started)
+            with (
+                tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty,
+                tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
+                blinded(self._words, Path(scratch)) as (words, variables),
+            ):
+                env = os.environ | self._variables | variables | {"PWD": empty, "OLDPWD": empty}
+                printed = await self._run(words, env, _prompt(messages))
+            self._wallet.pay(estimated_usage(messages, Message("assistant", printed)))
+            if not (reply := without_thinking(printed)):
+                raise ProviderFault(f"{self.name} printed its reasoning and no answer")
+            return Completion(Message("assistant", reply), Usage(dollars=None), time.monotonic() - started)
 
     async def close(self) -> None:
         """Each process ends with its request."""
 
-    async def _run(self, prompt: str) -> str:
+    async def _run(self, words: Sequence[str], env: Mapping[str, str], prompt: str) -> str:
         # Files, since a pipe would be held open by any helper that the program leaves running.
         with (
             tempfile.TemporaryFile() as stdin,
@@ -74,7 +86,7 @@ class CommandModel:
             stdin.seek(0)
             try:
                 process = await asyncio.create_subprocess_exec(
-                    *self._words, stdin=stdin, stdout=out, stderr=err, cwd=self._folder
+                    *words, stdin=stdin, stdout=out, stderr=err, cwd=env["PWD"], env=env
                 )
             except OSError as error:
                 raise ProviderFault(f"{self.name} did not start: {error.strerror}", lasting=True) from None
@@ -82,7 +94,7 @@ class CommandModel:
                 await self._watch(process, (out.fileno(), err.fileno()))
             finally:
                 if process.returncode is None:
-                    _kill_tree(process.pid)
+                    end_tree(process.pid)
                     await process.wait()
             reply, complaint = (
                 os.pread(file.fileno(), MAX_OUTPUT_BYTES, 0).decode(errors="replace").strip()
@@ -90,7 +102,7 @@ class CommandModel:
             )
         if process.returncode or not reply:
             what = f"exited with {process.returncode}" if process.returncode else "printed nothing"
-            said = one_line(masked(complaint or reply, self._secrets)[-300:], 300)
+            said = one_line(self._mask.shown(complaint or reply)[-300:], 300)
             raise ProviderFault(f"{self.name} {what}" + (f" ({said})" if said else ""))
         return reply
 
@@ -109,14 +121,3 @@ def _prompt(messages: Sequence[Message]) -> str:
     if all(message.role != "assistant" for message in messages):
         return "\n\n".join(message.text for message in messages) + "\n"
     return "".join(f"[{message.role}]\n{message.text}\n\n" for message in messages) + "[assistant]\n"
-
-
-def _kill_tree(pid: int) -> None:
-    """By descent, not by group: the program stays in ours, so that it can use the terminal."""
-    import psutil
-
-    with suppress(psutil.Error):
-        root = psutil.Process(pid)
-        for process in (root, *root.children(recursive=True)):
-            with suppress(psutil.Error):
-                process.kill()
