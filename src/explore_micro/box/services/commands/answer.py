@@ -36,6 +36,18 @@ class _Given(BaseException):
     """By `give`, with its value."""
 
 
+class _OptionValues:
+    """`options.dry_run` is the option's value, true for a switch, and none where it was not given."""
+
+    def __init__(self, values: dict[str, Any]) -> None:
+        self._values = values
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return self._values.get(name.replace("_", "-"), self._values.get(name))
+
+
 def _whole(source: str) -> str | None:
     pieces = _EXPRESSION.split(source.strip())
     return pieces[1] if len(pieces) == 3 and not pieces[0] + pieces[2] else None
@@ -48,7 +60,7 @@ def _compiled(source: str) -> TemplateString:
     Jinja's usual marks are taken: they are filled in once, when the seed is drawn.
     """
     statements = []
-    for line in re.sub(r"\\\n\s*", " ", source).splitlines(keepends=True):
+    for line in re.sub(r"\\\n\s*", "", source).splitlines(keepends=True):
         if statement := re.fullmatch(r"\s*% +(do )?(.*)\n?", line):
             statements.append("set _ = " * bool(statement[1]) + statement[2])
         else:
@@ -183,8 +195,9 @@ class Answer:
     def _moment(self) -> str:
         return f"{len(self._scene.history)}:{len(self._scene.events)}"
 
-    def _defined(self, parameters: list[str], source: str, *values: Any) -> Any:
+    def _defined(self, parameters: list[str], source: str, /, *values: Any, **keywords: Any) -> Any:
         names = dict.fromkeys(parameters) | dict(zip(parameters, values, strict=False))
+        names["keywords"] = keywords
         return (
             self._value(source, names) if "\n" not in source and _whole(source) else self._run(source, names)
         )
@@ -193,7 +206,7 @@ class Answer:
     def _scope(self) -> dict[str, Any]:
         call, meaning, files = self._call, self._meaning, self._files
         takes = meaning.declared.takes
-        options = dict.fromkeys(takes) | {
+        options = {
             name: value if takes.get(name) in ("=", "#") else value or True
             for name, value in meaning.options.items()
         }
@@ -206,11 +219,14 @@ class Answer:
             "args": call.args,
             "stdin": call.stdin,
             "env": dict(call.env),
-            "options": {name.replace("-", "_"): value for name, value in options.items()},
+            "options": _OptionValues(options),
             "given": [list(pair) for pair in meaning.options.given],
             "every": meaning.options.every,
             "aliases": self._command.aliases,
             "now": f"{self._scene.clock.now:%Y-%m-%dT%H:%M:%SZ}",
+            "start": f"{self._scene.clock.start:%Y-%m-%dT%H:%M:%SZ}",
+            "help": self._command.help,
+            "tables": self._tool.tables if self._tool else {},
             "state": self._scene.state,
             "records": self._scene.records,
             "add": self._add,

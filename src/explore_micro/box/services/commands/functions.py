@@ -1,8 +1,10 @@
 """Pure functions for a fake command's templates: on mappings, texts and documents."""
 
 import difflib
+import glob
 import hashlib
 import json
+import math
 import re
 from base64 import b64encode
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -35,6 +37,36 @@ def overlay(
 
 def under(names: Iterable[str], globs: Sequence[str]) -> list[str]:
     return [name for name in names if any(covers(glob, name) for glob in globs)]
+
+
+def starting(rows: Iterable[Mapping[str, Any]], column: str, prefix: str) -> list[Mapping[str, Any]]:
+    return [row for row in rows if str(row[column]).startswith(prefix)]
+
+
+def terms(text: str) -> list[str]:
+    """Split at the commas that stand outside brackets."""
+    return [term for term in re.findall(r"(?:[^,(]|\([^()]*\))+", text) if term.strip()]
+
+
+def search(patterns: Sequence[str], text: str, any_case: bool, fixed: bool) -> list[tuple[int, str]]:
+    """The numbered lines that hold a pattern. Only `|`, `.`, `.*`, `[]`, `^` and `$` are special in one."""
+    fold = str.lower if any_case else str
+    globs = [f"*{glob.escape(pattern)}*" for pattern in patterns]
+    if not fixed:
+        marks = {
+            ".*": "*",
+            ".+": "?*",
+            ".": "?",
+            "\\.": ".",
+            "\\(": "(",
+            "\\)": ")",
+            "\\b": "",
+            "*^": "",
+            "$*": "",
+        }
+        globs = [fill(f"*{one}*", marks) for pattern in patterns for one in re.split(r"\\?\|", pattern)]
+    lines = enumerate(text.splitlines(), 1)
+    return [(number, line) for number, line in lines if any(fits(fold(line), fold(one)) for one in globs)]
 
 
 def digest(*parts: Any) -> str:
@@ -129,6 +161,9 @@ def query(expression: str, document: Any) -> Any:
     """By JMESPath."""
     import jmespath
 
+    # Each list in a query can multiply the size of its result.
+    if math.prod(part.count(",") + 1 for part in re.split(r"[\[{(]", expression)) > 1000:
+        raise ValueError("the query has too many parts")
     return jmespath.search(expression, document)
 
 
@@ -186,6 +221,6 @@ FUNCTIONS = {
     function.__name__: function
     for function in (
         *(select, fits, changed, overlay, under, digest, md5, size, seconds, fill, diff, merged, patched),
-        *(documents, query, jsonpath, to_json, to_yaml, base64),
+        *(starting, terms, search, documents, query, jsonpath, to_json, to_yaml, base64),
     )
 }

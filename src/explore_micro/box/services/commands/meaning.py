@@ -51,14 +51,14 @@ class Reader:
         levels = (self._command.subcommands.get(" ".join(words[: depth + 1])) for depth in range(len(words)))
         return " ".join([self._implied, self._command.options, *(level.options for level in levels if level)])
 
-    def read(self, args: Sequence[str]) -> Meaning:
+    def read(self, args: Sequence[str], is_pattern: bool = False) -> Meaning:
         leads = bool(args) and args[0] == "help"
         args = args[leads:]
         subcommand = self._subcommand(args)
         styles: list[Style] = ["exact"] if self.declares and not self._lenient else []
-        error = ""
+        table, error = self._table(subcommand), ""
         for style in (*styles, "lenient"):
-            declared = grammar(self._table(subcommand), style)
+            declared = grammar(table.replace("#", "=") if is_pattern else table, style)
             try:
                 options, operands = declared.parse(args)
             except BadOption as bad:
@@ -73,7 +73,7 @@ class Reader:
         possible = [name for name in self._command.subcommands if present.issuperset(name.split())]
         for name in sorted(possible, key=len, reverse=True):
             with suppress(BadOption):
-                _, operands = grammar(self._table(name), "lenient").parse(args)
+                _, operands = grammar(self._table(name).replace("#", "="), "lenient").parse(args)
                 if self._bind([*name.split(), "..."], operands) is not None:
                     return name
         return ""
@@ -84,7 +84,7 @@ class Reader:
         if meaning.error or (words and words[0].isalnum() and not self._has(meaning.operands[:1], words[0])):
             return None
         if pattern not in self._patterns:
-            self._patterns[pattern] = self.read(words)
+            self._patterns[pattern] = self.read(words, is_pattern=True)
         wanted = self._patterns[pattern]
         names = None if wanted.wants_help or wanted.error else self._bind(wanted.operands, meaning.operands)
         for name, value in wanted.options.given:
