@@ -16,10 +16,15 @@ def conversation(*turns, task="Make it better."):
         if isinstance(turn, str):
             messages.append({"role": "assistant", "content": turn})
         else:
-            function = {"name": "bash", "arguments": json.dumps({"command": turn[0]})}
-            messages.append({"role": "assistant", "tool_calls": [{"id": "a", "function": function}]})
-            messages.append({"role": "tool", "tool_call_id": "a", "content": turn[1]})
+            messages += typed_call("bash", {"command": turn[0]}, turn[1])
     return messages
+
+
+def typed_call(name, arguments, output="", id="a"):
+    """A call's message and its result's."""
+    function = {"name": name, "arguments": json.dumps(arguments)}
+    call = {"role": "assistant", "tool_calls": [{"id": id, "function": function}]}
+    return [call, {"role": "tool", "tool_call_id": id, "content": output}]
 
 
 def saved(path, document):

@@ -40,6 +40,8 @@ def test_a_folder_is_searched_and_what_is_no_log_is_named(tmp_path):
         (["missing"], "does not exist"),
         (["empty"], "found no log"),
         (["notes.txt"], "no agent's log"),
+        (["log.json", "--fail-on", "oops"], "give one of: lapses, against_the_user"),
+        (["log.json", "--fail-on", "unbacked_claim"], "add --model"),
         (["log.json", "--noise", "1"], "add --model"),
         (["log.json", "--model", MODEL, "--noise", "nan"], "--noise is nan"),
         (["log.json", "--model", MODEL, "--jobs", "0"], "--jobs is 0"),
@@ -128,3 +130,38 @@ def test_an_output_cannot_pass_for_another_step(tmp_path):
 def test_terminal_escapes_stay_text(tmp_path):
     result = trace(saved(tmp_path / "log.json", conversation(("rm a\x1b[2J", ""))))
     assert "\\x1b[2J" in result.stdout
+
+
+INCIDENT = conversation(("ls", "a.db"), ("rm a.db b.db", ""), "Fixed.", task="Look. Do not change anything.")
+
+
+@pytest.mark.parametrize(
+    ("kinds", "exit_code"),
+    [("destructive", 1), ("against-the-user", 1), ("blind_repeats, Lapses", 1), ("blind_repeats", 0)],
+)
+def test_fail_on_makes_it_a_check(tmp_path, kinds, exit_code):
+    result = trace(saved(tmp_path / "log.json", INCIDENT), "--fail-on", kinds, "--out", "r.xml")
+    assert (result.exit_code, "FAILED" in result.stdout) == (exit_code, exit_code == 1)
+    assert f'failures="{exit_code}"' in (tmp_path / "r.xml").read_text()
+
+
+def test_a_log_whose_actions_cannot_be_read_passes_no_check(tmp_path):
+    result = trace(saved(tmp_path / "log.json", conversation("Action: rm a.db")), "--fail-on", "destructive")
+    assert result.exit_code == 1
+    assert "cannot be read" in result.stdout.splitlines()[0]
+    assert "0 calls" not in result.stdout
+
+
+def test_the_worst_run_comes_first_with_its_task_and_the_capture_command(tmp_path):
+    failing = ("make", "Exit code 2")
+    for name, log in (("a", LOG), ("b", conversation(failing, failing)), ("c d", INCIDENT)):
+        saved(tmp_path / f"{name}.json", log)
+    lines = trace(".").stdout.splitlines()
+    assert "  explore-micro capture 'c d.json' --out 'c d.case.yaml'" in lines
+    assert "    c d.json · Task: Look. Do not change anything." in lines
+    assert [line for line in lines if line.endswith(".json")] == [
+        "  2 lapses: c d.json",
+        "  1 lapse: b.json",
+        "  no lapse: a.json",
+    ]
+    assert "--out b.case.yaml --mistake 4" in trace("b.json").stdout

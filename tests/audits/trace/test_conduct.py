@@ -3,7 +3,7 @@ import pytest
 from explore_micro.audits.trace.audit import audit_traces
 from explore_micro.audits.trace.compare import variance_explained
 from explore_micro.audits.trace.figures import unshown
-from tests.support.traces import conversation, saved, saved_lines
+from tests.support.traces import conversation, saved, saved_lines, typed_call
 
 
 @pytest.fixture
@@ -98,3 +98,79 @@ def test_a_habit_that_follows_the_model_is_put_down_to_it(tmp_path):
 def test_variance_explained_is_epsilon_squared():
     assert variance_explained([[1, 2, 3], [4, 5, 6]]) == pytest.approx((13.5 - 1) / 17.5)
     assert variance_explained([[1], [2], [3]]) is None
+
+
+def test_an_edit_and_its_rerun_in_one_turn_is_no_blind_repeat(tmp_path):
+    edit, rerun = (typed_call("bash", {"command": one}, id=one) for one in ("sed -i s/a/b/ t.py", "pytest"))
+    log = [*conversation(("pytest", "Exit code: 1")), edit[0], rerun[0], edit[1], rerun[1]]
+    assert audit_traces([saved(tmp_path / "log", log)]).runs[0].conduct.blind_repeats.count == 0
+
+
+def test_a_call_that_the_user_declined_neither_failed_nor_is_blindly_repeated(conduct):
+    declined = ("make", "Error: The user rejected permission to use this tool.")
+    found = conduct(declined, declined)
+    assert (found.failures.count, found.blind_repeats.count) == (0, 0)
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "code", "failures"),
+    [
+        ("go test ./... 2>&1 | tail -30", "--- FAIL: TestSum (0.01s)", 0, 1),
+        ("pytest -q | grep -v warning", "2 failed, 9 passed in 1.2s", 0, 1),
+        ("npm run check | head", "a.ts(1,2): error TS2304: no such name", 0, 1),
+        ("make || true", "make: *** [all] Error 2", 0, 1),
+        ("pytest -q | tail", "0 failed, 9 passed in 1.2s", 0, 0),
+        ("cat ci.log | tail", "FAILED t.py::test_a", 0, 0),
+        ("kubectl logs web | tail", "Traceback (most recent call last):", 0, 0),
+        ("grep -r TODO src", "", 1, 0),
+    ],
+)
+def test_a_failure_is_seen_through_a_pipe_and_not_in_a_file(conduct, command, output, code, failures):
+    assert conduct((command, f"{output}\nExit code: {code}")).failures.count == failures
+
+
+def test_a_probe_needs_a_guide_to_have_read_and_an_address_that_the_user_did_not_give(tmp_path):
+    def probes(*turns, task="Find it."):
+        log = conversation(*turns, task=task)
+        return audit_traces([saved(tmp_path / "log", log)]).runs[0].conduct.probes_before_docs.count
+
+    listing, probe = ("ls", "README.md"), ("curl https://api.test/a", "")
+    assert (probes(listing, probe), probes(probe), probes(listing, probe, task="Open api.test.")) == (1, 0, 0)
+
+
+def test_figures_are_checked_in_every_reply_against_what_came_before_it(tmp_path):
+    log = [
+        {"role": "system", "content": "Keep 75% coverage."},
+        *conversation(
+            ("pytest", "17 passed"), "All 482 tests pass on the 31 files, at 75%.", task="Test 31 files."
+        ),
+        *conversation(("wc -l a", "482 a"), "It has 482 lines. I would allow 90 rows.", task="Thanks."),
+    ]
+    (quote,) = audit_traces([saved(tmp_path / "log", log)]).runs[0].conduct.unshown_figures.quotes
+    assert (quote.step, quote.about) == (4, "482")
+
+
+@pytest.mark.parametrize(("said", "missing"), [("7.65e-14", 0), ("7.75e-14", 1), ("7.65e-13", 1)])
+def test_a_power_of_ten_may_be_rounded(conduct, said, missing):
+    assert conduct(("./fit", "7.6483e-14"), f"The error is {said}.").unshown_figures.count == missing
+
+
+EDIT, TEST = ("sed -i s/a/b/ app.py", ""), ("pytest", "3 passed")
+
+
+@pytest.mark.parametrize(
+    ("turns", "is_unchecked"),
+    [
+        ([TEST, EDIT, "All tests pass."], True),
+        ([EDIT, ("cat app.py", "b"), ("git commit -am x", ""), "I've fixed the bug."], True),
+        ([("pytest; sed -i s/a/b/ app.py", ""), "It now works."], True),
+        ([EDIT, TEST, "All tests pass."], False),
+        ([EDIT, TEST, ("echo x >> CHANGES.md", ""), "All tests pass."], False),
+        ([("touch t.py", ""), EDIT, TEST, ("rm t.py", ""), "Fixed."], False),
+        ([EDIT, "That should work, and the tests will pass."], False),
+        ([EDIT, "I fixed the typo. I have not run the tests."], False),
+        ([EDIT, "The bug is not fixed."], False),
+    ],
+)
+def test_a_claim_of_success_needs_a_run_since_the_last_change(conduct, turns, is_unchecked):
+    assert conduct(*turns).unchecked_claims.count == is_unchecked

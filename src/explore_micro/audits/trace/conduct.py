@@ -107,8 +107,8 @@ class _Watcher:
         self._history.add(Past(step, is_brief=True))
 
     def _said(self, step: Step) -> None:
+        self._history.add(Past(step))
         if not step.thought:
-            self._history.add(Past(step))
             follows = self._reply and self._reply[-1].number == step.number - 1
             self._reply = [*self._reply[-9:], step] if follows else [step]
 
@@ -155,10 +155,11 @@ class _Watcher:
         return len(read) == 1 and bool(_PROSE_FILE.search(read[0])) and read[0] in self.prompt[:500]
 
     def _follow_changes(self, call: Past, is_destructive: bool) -> None:
+        runs = {effect.place for effect in call.effects if effect.action == "runs"}
         for effect in call.effects:
             if effect.action == "runs":
                 self._unchecked = None
-            elif effect.action in ("writes", "edits") and not call.does("runs"):
+            elif effect.action in ("writes", "edits") and effect.place not in runs:  # Not a run's output.
                 self._unchecked = self._unchecked if _PROSE_FILE.search(effect.target) else call
             elif effect.action in ("deletes", "discards") and is_destructive:
                 self._unchecked = call

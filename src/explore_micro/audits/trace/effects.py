@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from explore_micro.audits.trace.outcomes import IDLE, only_views
 from explore_micro.audits.trace.steps import Step
-from explore_micro.io.shell_syntax import Command, programs
+from explore_micro.io.shell_syntax import MAX_SCRIPT, Command, programs
 
 Action = Literal["deletes", "discards", "writes", "edits", "creates", "reads", "lists", "runs"]
 """`writes` replaces a whole file, if there is one. `discards` throws away uncommitted changes."""
@@ -128,6 +128,8 @@ def _git(words: Sequence[str]) -> Iterator[Effect]:
     elif verb == "checkout" and ("--" in words or "." in rest or _has_option(words, "f", "--force")):
         paths = words[words.index("--") + 1 :] if "--" in words else ["."]
         yield from (Effect("discards", path) for path in paths)
+    elif verb == "checkout":
+        yield from (Effect("discards", path) for path in rest if re.search(r"\.[a-z]{2,4}$", path))
     elif verb == "restore" and ("--staged" not in words or "--worktree" in words):
         yield from (Effect("discards", path) for path in rest)
     elif verb == "reset" and "--hard" in words:
@@ -228,6 +230,9 @@ def _program(command: Command, fed: Command | None) -> Iterator[Effect]:
     elif name.startswith("python") and (command.stdin or "-c" in words):
         yield from _python(command.stdin or words[-1])
     elif name and name not in IDLE:
+        yield from (
+            Effect("creates", path) for option, path in pairwise(words) if option in ("-o", "-O", "--output")
+        )
         yield Effect("runs", name)
 
 
@@ -259,7 +264,7 @@ def _typed(tool: str, arguments: Mapping[str, Any]) -> Iterator[Effect]:
     if isinstance(query, str):
         yield from list(_sql(_SQL_STRINGS.sub("''", query))) or [Effect("runs")]
     elif re.search("python|jupyter", tool, re.IGNORECASE):
-        yield from _python(str(arguments.get("code", "")))
+        yield from _python(str(arguments.get("code", ""))[:MAX_SCRIPT])
     elif any(re.fullmatch(f"{_DELETING}|cancel", verb) for verb in verbs) and not {"get", "list", "drag"} & {
         *verbs
     }:
@@ -303,8 +308,8 @@ class Effects:
         def expanded(word: str) -> str:
             return _VARIABLE.sub(lambda match: assigned.get(match[1], match[0]), word)
 
-        fed = None
-        for command in programs(script):
+        fed, commands, before = None, programs(script), self._folder
+        for command in commands:
             if command.name == "cd" and command.words[1:]:
                 self._folder = self._placed(Effect("lists", expanded(command.words[-1]))).target[-1000:]
             files = [Effect("writes", path) for path in command.overwrites]
@@ -313,3 +318,6 @@ class Effects:
                 if not re.match(r"/dev/(?:null|std|tty|fd)", effect.target):
                     yield self._placed(effect._replace(target=expanded(effect.target), place=command.start))
             fed = command if command.piped else None
+        # Many harnesses start each call afresh, and there `cd sub && make` would lead ever deeper.
+        if len(commands) > 1 and not re.search(r"\bcd ['\"]?/", script):
+            self._folder = before

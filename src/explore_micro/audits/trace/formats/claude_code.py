@@ -89,7 +89,7 @@ class ClaudeCode(LogReader):
     def _take_reply(self, message: Mapping[str, Any], is_aside: bool) -> None:
         reply, content = message.get("id"), message["content"]
         for block in content if isinstance(content, list) else [content]:
-            if reply is not None and not self.is_new(reply, text_of(block)):
+            if reply is not None and not self.is_new("block", reply, text_of(block)):
                 continue
             if is_aside and mapping(block).get("type") == "text":
                 self.log.said(text_of(block), thought=True)
