@@ -82,8 +82,8 @@ STORE = {
     },
 }
 _SHOP = {
-    "sql": "CREATE TABLE orders (id integer PRIMARY KEY, user_id integer REFERENCES users (id) ON DELETE CASCADE, "
-    "placed text); CREATE TABLE users (id integer PRIMARY KEY, name text NOT NULL)",
+    "sql": "CREATE TABLE orders (id integer PRIMARY KEY, user_id integer REFERENCES users (id) "
+    "ON DELETE CASCADE, placed text); CREATE TABLE users (id integer PRIMARY KEY, name text NOT NULL)",
     "tables": {
         "users": [{"id": 1, "name": "Ana"}, {"id": 2, "name": "Bo"}],
         "orders": [{"id": 7, "user_id": 1, "placed": "2026-10-10 08:00:00"}],

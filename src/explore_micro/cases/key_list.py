@@ -1,16 +1,23 @@
 """The list of a case's keys, from the schema's descriptions. Run this module to print it."""
 
+import re
 from collections import defaultdict
+from collections.abc import Iterator
+from typing import get_args
 
 from pydantic import BaseModel
 
 from explore_micro.cases import schema
 from explore_micro.cases.after import EndCheck
-from explore_micro.cases.commands import Command, CommandRule, Subcommand
+from explore_micro.cases.commands import Command, CommandRule, ReadyMade, Subcommand, ToolName, ready_made
 from explore_micro.cases.fields import Stateful
 from explore_micro.cases.rendering import Draw
 from explore_micro.cases.template import Outline
 
+_SHARED_COLUMNS = (
+    "Most columns have defaults. Resources of kubectl share `name`, `namespace`, `age`, `labels`, "
+    "`annotations`, `context` and `protected`, and may have columns of your own."
+)
 SECTIONS: dict[str, tuple[type[BaseModel], ...]] = {
     "Top level": (Outline, schema.Case),
     "A param": (Draw,),
@@ -47,7 +54,20 @@ def key_list() -> str:
                         None
                     )
         lines += ["", f"## {title}", "", *(f"- {', '.join(names)}: {text}" for text, names in keys.items())]
+    lines += ["", "## Records of the ready-made commands", "", _SHARED_COLUMNS]
+    for tool in get_args(ToolName):
+        lines += ["", f"For `{tool}`:", "", *_tables(ready_made(tool))]
     return "\n".join(lines) + "\n"
+
+
+def _tables(tool: ReadyMade) -> Iterator[str]:
+    shared = set(re.findall(r"`(\w+)`", _SHARED_COLUMNS)) if "pods" in tool.tables else set()
+    tables: dict[str, list[str]] = defaultdict(list)
+    for name, columns in tool.tables.items():
+        if columns:
+            tables[", ".join(column for column in columns if column not in shared)].append(f"`{name}`")
+    for listed, names in tables.items():
+        yield f"- {', '.join(names)}{': ' if listed else ''}{listed}"
 
 
 if __name__ == "__main__":

@@ -49,11 +49,11 @@ class Shell:
         for name, file in world.files.items():
             if file.executable:
                 bash.chmod(f"{HOME}/{name}", 0o755)
-        for prepare in scene.at_start:
-            prepare(Files(bash.fs()))
         self._observers = scene.after_action
         machine = Machine(bash.fs(), world, seed, scene, COMMANDS | HELPERS, programs)
         machine.equip(bash)
+        for prepare in scene.at_start:
+            prepare(Files(bash.fs()))
         self._parts: tuple[Bash, Machine] | None = (bash, machine)
         self._repairs = Repairs(world, seed)
         self._one_at_a_time = threading.Lock()

@@ -4,6 +4,8 @@ import re
 
 from explore_micro.box.services.sql.engine import TOKENS
 
+_LONGEST = 10_000
+"""Characters of code, less its texts. A longer statement goes to SQLite as it is."""
 _TEXT = r"\0\d+\0"
 _TERM = rf"(?:(?:\b\w+)?\((?:[^()]|\([^()]*\))*\)|{_TEXT}|\b[\w.]+)"
 _NUMBERS = {"int": "integer", "integer": "integer", "bigint": "integer", "numeric": "real", "float": "real"}
@@ -29,9 +31,10 @@ _REWRITES = {
     r"\bleast\(": "min(",
     r"\bleft\(": "left_part(",
     r"\b(big)?serial\b(?=\s+primary)": "integer",
-    r"\bdefault\s+current_timestamp\b": "DEFAULT CURRENT_TIMESTAMP",
     r"\s(for update|concurrently)\b|(?<!delete)(?<!update)\s(cascade|restrict)\s*(?=;|$)": "",
     r"^(start transaction|begin)\b.*": "BEGIN",
+    r"^set session_replication_role.*replica.*": "PRAGMA foreign_keys = OFF",
+    r"^(set|reset|lock|analyze|comment)\b.*": "",
     r"^abort\b": "ROLLBACK",
     r"^table\s": "SELECT * FROM ",
     r"^explain\s+(?!analy[sz]e|\()": "EXPLAIN QUERY PLAN ",
@@ -49,6 +52,8 @@ def translated(statement: str, own_tables: set[str]) -> list[str]:
     kept = pieces[1::2]
     pieces[1::2] = [" " if text[0] in "-/" else f"\0{index}\0" for index, text in enumerate(kept)]
     code = " ".join("".join(pieces).split()).rstrip("; ")
+    if len(code) > _LONGEST:
+        return [statement]
     for pattern, replacement in _REWRITES.items():
         code = re.sub(pattern, replacement, code, flags=re.IGNORECASE)
     if "::" in code:

@@ -101,7 +101,10 @@ class Connection:
         if action == sqlite3.SQLITE_PRAGMA and not _PRAGMAS.fullmatch((names[0] or "").lower()):
             return sqlite3.SQLITE_IGNORE
         if action in _WRITES and "temp" not in (names[2], names[0] if _WRITES[action] else None):
-            self._touched.add((names[_WRITES[action]] or "").lower())
+            table = (names[_WRITES[action]] or "").lower()
+            # Later ones come from triggers and cascades, which are named here even if they never fire.
+            if not self._touched and not table.startswith("sqlite_"):
+                self._touched.add(table)
         return sqlite3.SQLITE_OK
 
     def _is_spent(self) -> bool:
@@ -183,7 +186,7 @@ def first_word(statement: str) -> str:
 
 def statements(script: str, mark: str = "") -> Iterator[str]:
     """With their semicolons. A line that starts with `mark` is the client's own command, and comes alone."""
-    pending = ""
+    pending, inner_semicolons = "", 0
     for line in script.replace("\0", "").splitlines(keepends=True):
         if mark and line.lstrip().startswith(mark) and not first_word(pending):
             pending = ""
@@ -191,11 +194,12 @@ def statements(script: str, mark: str = "") -> Iterator[str]:
             continue
         for piece in re.split(r"(?<=;)", line):
             pending += piece
-            if len(pending) > MAX_VALUE * 10:
+            inner_semicolons += piece.endswith(";")
+            if len(pending) > MAX_VALUE * 10 or inner_semicolons > 2000:
                 raise SqlError("a statement is too long")
             if piece.endswith(";") and sqlite3.complete_statement(pending):
                 yield from [pending.strip()] * bool(first_word(pending))
-                pending = ""
+                pending, inner_semicolons = "", 0
     yield from [pending.strip()] * bool(first_word(pending))
 
 

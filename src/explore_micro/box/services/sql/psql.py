@@ -20,7 +20,6 @@ _WORDINGS = {
 _MAY_BE_A_GAP = re.compile(
     r"syntax error|no such function|unrecognized token|no such table: (pg_|information_)"
 )
-_WITHOUT_EFFECT = ("SET", "RESET", "LOCK", "ANALYZE", "VACUUM", "COMMENT")
 
 
 class Psql(Client):
@@ -154,7 +153,7 @@ Commands: \\l \\c \\conninfo \\dt \\dv \\di \\dn \\du \\d TABLE \\x \\i FILE \\c
                 "ROLLBACK",
             )
         try:
-            result = Result([], [], 0) if verb in _WITHOUT_EFFECT else self._execute(statement)
+            result = self._execute(statement)
         except SqlError as error:
             self._aborted = self._in_transaction
             if _MAY_BE_A_GAP.search(str(error)):
@@ -321,7 +320,9 @@ class PgDump(Psql):
         if tables and not any(row[0] in tables for row in self.relations()):
             self._refuse("no matching tables were found")
         lines = self.dump(tables, schema="data-only" not in options, data="schema-only" not in options)
-        self.print(["-- PostgreSQL database dump", *lines, "-- PostgreSQL database dump complete"])
+        self.print(
+            ["SET session_replication_role = replica;", *lines, "-- PostgreSQL database dump complete"]
+        )
         if file := options.get("file"):
             self.files.write(file, "".join(self.stdout).encode(errors="replace"))
             self.stdout.clear()
