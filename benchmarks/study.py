@@ -6,7 +6,7 @@ python benchmarks/study.py [STUDIES]
 import random
 import sys
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median
 
 from explore_micro.stats.adaptive import AdaptiveRule, Played, guard_until
@@ -88,10 +88,10 @@ def _some_others(quarters):
     return lambda case, _: case.family != WEAK_FAMILY and CASES.index(case) % 4 < quarters
 
 
-def study(agent, change, luck, hinted=False):
-    """The decision, and the episodes played. Only if `hinted` does the scout know where to begin."""
-    cases = luck.sample(CASES, len(CASES))
-    cases.sort(key=lambda case: (not (hinted and agent.is_weak(case)), bool(case.twin_of)))
+def study(agent, change, luck, suspected=""):
+    """The decision, and the episodes played. Four cases of the `suspected` family have tripped others."""
+    cases = [replace(case, suspect=case.family == suspected and case.id[-1] < "4") for case in CASES]
+    cases.sort(key=lambda case: (not case.suspect, bool(case.twin_of), luck.random()))
     by_id, lost, tried = {case.id: case for case in cases}, {}, Counter()
     scout = Scout(cases, lost, tried)
     while chosen := scout.next_round():
@@ -152,17 +152,17 @@ NOT_TUNED_TO = [
 ]
 
 
-def measure(agent, change, studies, hinted=False):
+def measure(agent, change, studies, suspected=""):
     """The shares of each decision, and the median episodes."""
     luck = random.Random(1)
-    ends = [study(agent, change, luck, hinted) for _ in range(studies)]
+    ends = [study(agent, change, luck, suspected) for _ in range(studies)]
     decisions = Counter(decision for decision, _ in ends)
     return decisions["keep"] / studies, decisions["reject"] / studies, median(spent for _, spent in ends)
 
 
 def main(studies):
-    def row(name, agent, change, hinted=False):
-        keep, reject, episodes = found = measure(agent, change, studies, hinted)
+    def row(name, agent, change, suspected=""):
+        keep, reject, episodes = found = measure(agent, change, studies, suspected)
         print(f"  {name:<46} keep {keep:6.1%}  reject {reject:6.1%}  median episodes {episodes:g}", flush=True)
         return found
 
@@ -171,7 +171,10 @@ def main(studies):
     for name, agent, change, (least, most), longest in TARGETS:
         keep, _, episodes = row(name, agent, change)
         missed += [name] * (not least <= keep <= most or episodes > longest)
-    row("The first, on cases known to trip agents", Sharp(), cures, hinted=True)
+    print("With a list of cases that have tripped other agents")
+    row("Fails those four; cured", Sharp(), cures, WEAK_FAMILY)
+    row("Fails four others; cured", Sharp(), cures, "E5")
+    row("16/24, worst in another family; cured", Middling(), cures, "E5")
     for title, settings in (("Harm that the guard misses (keep)", MISSED_HARM), ("Other settings", NOT_TUNED_TO)):
         print(title)
         for setting in settings:

@@ -26,12 +26,12 @@ ROUND = 6
 """The most pairs that are drawn before their results are looked at."""
 LEAST_CHECKS = 6
 """Of other cases, without which there is no KEEP."""
-_PLANNED_CHECKS = 10
+_PLANNED_CHECKS = 8
 _MOST_TWINS = 3
 _WORTH_FINDING = 1 / 3
 """Of the points that the baseline loses. A test that rules out winning back this much is futile."""
-_HARM = 1.5
-"""The net loss on one case, in episodes' worth of points, at which repeated losses there are harm."""
+_HARM = 1.25
+"""The net loss on one case beyond chance, in episodes' worth of points, at which repeated losses there are harm."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +115,8 @@ class _Standing:
     """How one case has fared under the change."""
 
     net_loss: float
+    beyond_chance: float
+    """The net loss, less what the agent's own unevenness may explain."""
     lead: int
     """The pairs that lost, less those that did not."""
 
@@ -125,7 +127,13 @@ class _Standing:
 
     @property
     def harmed(self) -> bool:
-        return (self.lead >= 2 and self.net_loss >= _HARM) or (self.lead >= 5 and self.net_loss > 0)
+        return self.lead >= 2 and self.beyond_chance >= _HARM
+
+
+def _unevenness(pairs: Sequence[Played]) -> float:
+    """An agent that drops points by itself loses some pairs by chance: up to a point of four in each."""
+    dropped = [pair.baseline_lost for pair in scored(pairs, "guard") if pair.episodes == 2]
+    return min(fmean(dropped or [0]), 0.25)
 
 
 def _standings(pairs: Sequence[Played]) -> dict[str, _Standing]:
@@ -133,8 +141,10 @@ def _standings(pairs: Sequence[Played]) -> dict[str, _Standing]:
     for pair in pairs:
         if pair.least is not None or pair.loss:
             losses.setdefault(pair.case, []).append(pair.loss)
+    chance = _unevenness(pairs)
     return {
-        case: _Standing(sum(each), sum(1 if loss > 0 else -1 for loss in each)) for case, each in losses.items()
+        case: _Standing(sum(each), sum(each) - chance * len(each), sum(1 if loss > 0 else -1 for loss in each))
+        for case, each in losses.items()
     }
 
 
@@ -185,8 +195,9 @@ class AdaptiveRule:
         if self.tolerated_loss is None:
             return breach or Finding("keep", "gain")
         guards = scored(pairs, "guard")
-        doubts = [case for case, each in standings.items() if each.open and each.net_loss > self.tolerated_loss]
-        if doubts or fmean([pair.loss for pair in guards] or [0]) >= self.tolerated_loss:
+        doubts = [case for case, each in standings.items() if each.open and each.beyond_chance > self.tolerated_loss]
+        widespread = fmean([pair.loss for pair in guards] or [0]) >= (self.tolerated_loss + _unevenness(pairs)) / 2
+        if doubts or widespread:
             return Finding("inconclusive", "doubt", tuple(doubts))
         checked, order = {pair.case for pair in guards}, self._guard_order(pairs)
         if not checked.issuperset(self.twins) or len(checked) < min(LEAST_CHECKS, len(order)):
@@ -240,7 +251,7 @@ class AdaptiveRule:
         order, turns = self._guard_order(pairs), Counter(pair.case for pair in scored(pairs, "guard"))
         episodes = sum(pair.episodes for pair in pairs)
         wanted = max(_PLANNED_CHECKS - len(turns), self.guard_until - episodes - len(again), 0)
-        fresh = [case for case in order if not turns[case]][:wanted]
-        second = [case for case in self.twins if turns[case] == 1 and case not in again and wanted]
-        checks = again + (second + fresh)[: max(wanted, more)]
+        second = [case for case in self.twins if turns[case] == 1 and case not in again]
+        fresh = [case for case in order if not turns[case]]
+        checks = again + (fresh if len(turns) < _PLANNED_CHECKS else second + fresh)[:wanted]
         return checks or sorted(order or self.weak, key=turns.__getitem__)[: 2 * more]

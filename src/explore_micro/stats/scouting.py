@@ -11,9 +11,10 @@ Lost = Mapping[str, Sequence[float]]
 
 SEVERE = 0.5
 _ROUND = 6
+_FIRST_SUSPECTS = 4
 _FOLLOW_UP = 3
-_WEAK_ENOUGH = 3
-"""So many severe cases in one family end the search at once."""
+_WEAK_ENOUGH = 2
+"""So many episodes' worth of points, lost in one family and most of what it offered, end the search."""
 _SETTLE_FOR_ONE, _SETTLE_FOR_MILD = 12, 18
 """After so many episodes, one severe weak spot will do, and then a mild one."""
 _PLAYS_OF_A_NAMED_CASE = 4
@@ -27,6 +28,8 @@ class Case:
     twin_of: str | None = None
     named: bool = False
     """The user gave its file, so it is what the study is about."""
+    suspect: bool = False
+    """It has tripped other agents."""
 
 
 def across_families(cases: Iterable[Case]) -> list[Case]:
@@ -54,6 +57,9 @@ class Scout:
             return [case.id for case in sorted(unsure, key=self._tries)[:_ROUND]]
         if self._found_enough():
             return []
+        suspects = [case for case in self.cases if case.suspect][:_FIRST_SUSPECTS]
+        if first := [case for case in suspects if not self._tries(case)] or self._unseen_families():
+            return [case.id for case in first[:_ROUND]]
         leads = [case for family in self._families_with_a_loss()[:2] for case in self._leads(family)]
         return [case.id for case in (leads[: _FOLLOW_UP + 1] or self._unexplored()[:_ROUND])]
 
@@ -73,9 +79,15 @@ class Scout:
         if not families:
             return False
         played = sum(self.tried.values())
-        severe = sum(self._loss(case) >= SEVERE for case in self._members(families[0]))
-        clear = severe >= _WEAK_ENOUGH and self._family_loss(families[0]) >= SEVERE
-        return clear or played >= (_SETTLE_FOR_ONE if severe else _SETTLE_FOR_MILD)
+        if sum(self._episodes(families[0])) >= _WEAK_ENOUGH and self._family_loss(families[0]) >= SEVERE:
+            return True
+        severe = any(self._loss(case) >= SEVERE for case in self._members(families[0]))
+        return not self._unseen_families() and played >= (_SETTLE_FOR_ONE if severe else _SETTLE_FOR_MILD)
+
+    def _unseen_families(self) -> list[Case]:
+        """The first case of each."""
+        seen = {case.family for case in self.cases if self._tries(case)}
+        return list({case.family: case for case in reversed(self.cases) if case.family not in seen}.values())
 
     def _leads(self, family: str) -> list[Case]:
         """More of a family that shows a loss and, until a loss there repeats, the losing case again."""
