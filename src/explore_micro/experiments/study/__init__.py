@@ -1,0 +1,1 @@
+"""From nothing to a verdict: scout, pick, lock, test, guard."""
