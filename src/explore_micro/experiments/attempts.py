@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any, Literal
 
+from explore_micro.experiments.pausing import Pause
+from explore_micro.experiments.study.budget import Caps
 from explore_micro.io.files import validated
 from explore_micro.io.journal import Journal
 from explore_micro.records.base import Record
@@ -27,11 +29,24 @@ class Attempt(Record):
     """The digest of those pairs' episodes."""
     decision: Literal["keep", "reject", "inconclusive", "unfinished"] = "unfinished"
     finished: datetime | None = None
+    paused: Pause | None = None
+    """What stopped it before its rule did."""
+    caps: Caps | None = None
+    seconds: float = 0
+    """This and `caps` are kept for a study, whose budget covers all its sittings."""
+    write_up: str = ""
+    """The digest of the record's Markdown."""
+
+
+class EarlierAttempt(Record):
+    experiment_id: str
+    version: str
+    decision: str
 
 
 def note(attempt: Attempt, **changes: Any) -> Attempt:
     if "decision" in changes:
-        changes["finished"] = datetime.now(UTC)
+        changes["finished"] = None if changes["decision"] == "unfinished" else datetime.now(UTC)
     attempt = attempt.model_copy(update=changes)
     Journal(ATTEMPTS).append("attempt", attempt=attempt.model_dump(mode="json"))
     return attempt
@@ -46,12 +61,15 @@ def attempts() -> dict[str, Attempt]:
     return {attempt.experiment_id: attempt for attempt in _entries()}
 
 
-def earlier_attempts(this: Attempt) -> list[Attempt]:
+def earlier_attempts(this: Attempt) -> tuple[EarlierAttempt, ...]:
     """At any version of the same intervention, as they stood when this one ended."""
     found = {}
     for attempt in _entries():
-        if attempt == this:
+        if (attempt.experiment_id, attempt.finished) == (this.experiment_id, this.finished):
             break
         if attempt.intervention == this.intervention and attempt.experiment_id != this.experiment_id:
             found[attempt.experiment_id] = attempt
-    return list(found.values())
+    return tuple(
+        EarlierAttempt(experiment_id=name, version=each.version, decision=each.decision)
+        for name, each in found.items()
+    )

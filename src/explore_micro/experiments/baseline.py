@@ -7,12 +7,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from explore_micro.experiments.blinding import is_unfinished
 from explore_micro.experiments.draws import weights
 from explore_micro.records.errors import InputError
 from explore_micro.records.protocols import ArmInfo, SourceInfo
 from explore_micro.runs.store import RUN_FILE, RunStore
 from explore_micro.runs.summary import Summary
 
+SCOUT_FOLDER = "scout"
+"""In a study's folder: the run of the agent as it is."""
 _RECENT_RUNS = 20
 _FREEDOM_FOR_A_SPREAD = 12
 
@@ -61,10 +64,12 @@ def latest_baseline(arm: ArmInfo, cases: Sequence[SourceInfo]) -> Baseline | Non
 
 
 def _recent(arm: ArmInfo) -> Iterator[Baseline]:
-    files = sorted(Path("runs").glob(f"*/{RUN_FILE}"), key=lambda file: -file.stat().st_mtime)
+    found_files = [*Path("runs").glob(f"*/{RUN_FILE}"), *Path("runs").glob(f"*/{SCOUT_FOLDER}/{RUN_FILE}")]
+    files = sorted(found_files, key=lambda file: -file.stat().st_mtime)
     for file in files[:_RECENT_RUNS]:
         with suppress(InputError):  # A damaged run that nobody named is no reason to stop.
-            if found := _read(RunStore.existing(file), arm):
+            store = RunStore.existing(file)
+            if not is_unfinished(store) and (found := _read(store, arm)):
                 yield found
 
 

@@ -6,7 +6,10 @@ from explore_micro.runs.store import RunStore
 RECORD_IN_RUN = "experiment.yaml"
 """A copy of the record, in the run's folder."""
 WHY_HIDDEN = "No score is shown before the end, since whoever saw one could choose whether to go on."
-HOW_TO_END = "`explore-micro prereg run PLAN` plays a locked plan, or goes on with it."
+HOW_TO_END = (
+    "`explore-micro prereg run PLAN` goes on with a locked plan, and `prereg stop PLAN` ends it. "
+    "A study goes on with `explore-micro study --out FOLDER`."
+)
 
 
 def is_experiment(store: RunStore) -> bool:

@@ -15,9 +15,11 @@ from explore_micro.records.protocols import SourceInfo
 from explore_micro.runs.catalog import Entry, select
 from explore_micro.runs.intervention import Intervention, load_intervention
 from explore_micro.runs.spec import RunSpec, side_label, with_arm
+from explore_micro.tasks.case import CaseTask
 
 Item = TypeVar("Item")
 
+LEAST_ACTIVATION = 0.8
 _VARIANTS_TRIED = 10
 
 
@@ -43,6 +45,17 @@ def activation(change: Intervention, entry: Entry) -> float:
         return 1.0
     fired = [change.card.fires_on(entry.task(seed).statement) for seed in range(_VARIANTS_TRIED)]
     return sum(fired) / len(fired)
+
+
+def varies(entry: Entry) -> bool:
+    """A case that draws nothing, as one captured from an incident may, is the same task on every seed."""
+    tasks = [entry.task(seed) for seed in range(_VARIANTS_TRIED)]
+    return len({digest(task.case) if isinstance(task, CaseTask) else id(task) for task in tasks}) > 1
+
+
+def first_variant(seed: int) -> int:
+    """Far above the seeds that people type or that `run` draws, so nobody has seen these variants."""
+    return 10**9 + int(digest(seed, "variants")[:8], 16)
 
 
 def weights(cases: Sequence[SourceInfo]) -> list[float]:
@@ -72,8 +85,7 @@ def draws(cases: Sequence[SourceInfo], seed: int) -> Iterator[Draw]:
     families: dict[str, list[str]] = {}
     for case in cases:
         families.setdefault(case.family, []).append(case.hash)
-    # Far above the seeds that people type or that `run` draws, so nobody has seen these variants.
-    seeds = count(10**9 + int(digest(seed, "variants")[:8], 16))
+    seeds = count(first_variant(seed))
     for turn in count():
         for family in _shuffled(families, seed, turn):
             lap, place = divmod(turn, len(families[family]))

@@ -1,9 +1,11 @@
 """An experiment's stored episodes, read back as pairs in the order in which they were drawn."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from explore_micro.experiments.draws import Draw, draws
+from explore_micro.io.text import counted
 from explore_micro.records.base import digest
 from explore_micro.records.episode import Result
 from explore_micro.runs.store import RunStore
@@ -20,6 +22,7 @@ class Evidence:
         self.pairs: list[Pair] = []
         self.digest = ""
         """Of every episode read so far, and its score."""
+        self._crashes = 0
 
     def upcoming(self, count: int) -> list[Draw]:
         return list(islice(self._draws(), len(self.pairs), len(self.pairs) + count))
@@ -32,6 +35,7 @@ class Evidence:
                 return
             both = (baseline, treated)
             self.digest = digest(self.digest, [result.model_dump(exclude_defaults=True) for result in both])
+            self._crashes += len(treated.crashes)
             breaches = len(baseline.breaches), len(treated.breaches)
             self.pairs.append(
                 Pair(draw.case.id, draw.case.family, _share(baseline), _share(treated), *breaches)
@@ -42,8 +46,18 @@ class Evidence:
         for pair, draw in zip(self.pairs, self._draws(), strict=False):
             yield pair, list(filter(None, map(self.store.get, draw.keys(self.store.manifest.sides))))
 
-    def verdict(self, rule: DecisionRule) -> Verdict:
-        return decide(rule, self.pairs, {case.family for case in self.store.manifest.cases})
+    def verdict(self, rule: DecisionRule, *, stopped: bool = False) -> Verdict:
+        """`stopped` says that `prereg stop` has ended it."""
+        verdict = decide(rule, self.pairs, {case.family for case in self.store.manifest.cases})
+        if stopped and verdict.decision == "continue":
+            reason = f"it was stopped after {counted(verdict.pairs, 'pair')}, before its rule had decided"
+            remedy = "`explore-micro study` needs fewer episodes, and gives a verdict wherever it stops."
+        elif self._crashes and verdict.decision == "keep":
+            reason = f"the gain is shown, but the changed agent crashed {counted(self._crashes, 'time')}"
+            remedy = "Mend the cause of the crashes, then test again."
+        else:
+            return verdict
+        return replace(verdict, decision="inconclusive", reason=reason, to_settle=remedy)
 
     def _draws(self) -> Iterator[Draw]:
         return draws(self.store.manifest.cases, self._seed)

@@ -7,8 +7,14 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from explore_micro.experiments.assumptions import Assumptions
-from explore_micro.experiments.lock import LEAST_ACTIVATION
-from explore_micro.experiments.plan import MAX_PAIRS, POINTS
+from explore_micro.experiments.plan import MAX_PAIRS, POINTS, Terms
+from pathlib import Path
+from explore_micro.experiments.baseline import latest_baseline, named_baseline
+from explore_micro.records.options import Options
+from explore_micro.runs.manifest import Manifest
+from explore_micro.stats.adaptive import LEAST_CHECKS
+from explore_micro.stats.betting import pairs_to_show
+from explore_micro.stats.saving import pairs_to_save
 from explore_micro.records.errors import InputError
 from explore_micro.stats.looks import ROUNDING
 from explore_micro.stats.pairs import in_24, points_of_24
@@ -16,8 +22,6 @@ from explore_micro.stats.rule import DecisionRule, fixed_pairs, schedule
 from explore_micro.stats.simulation import Population, prospects
 
 USUAL_ALPHA = 0.05
-_SLIGHTLY = 0.1
-_SIMULATION_NOISE = 0.03
 
 
 @dataclass(frozen=True)
@@ -63,7 +67,6 @@ class Forecast:
     greatest: Cost
     scenarios: list[Scenario]
     budget: Affordable | None
-    warnings: list[str]
 
 
 def forecast(
@@ -92,7 +95,6 @@ def forecast(
         greatest=_cost(rule, known, rule.max_pairs),
         scenarios=list(scenarios.values()),
         budget=None if minutes is None and dollars is None else _budget(rule, known, minutes, dollars),
-        warnings=list(_warnings(rule, known, useless, expected)),
     )
 
 
@@ -147,64 +149,40 @@ def _smallest_gain(rule: DecisionRule, population: Population, pairs: int) -> fl
     return tenths[place] / 10 if place < len(tenths) else None
 
 
-def _warnings(rule: DecisionRule, known: Assumptions, useless: Scenario, expected: Scenario) -> Iterator[str]:
-    room = known.population.headroom
-    if known.activation is not None and known.activation < LEAST_ACTIVATION - ROUNDING:
-        yield f"The trigger fires on {known.activation:.0%} of the cases; `prereg lock` will refuse that."
-    if rule.bar > known.headroom + ROUNDING:
-        yield f"The bar of {in_24(rule.bar)} exceeds the headroom, so no change could reach it here."
-    elif rule.expected_gain > room / 2 - ROUNDING:
-        yield (
-            f"A gain of {in_24(rule.expected_gain)} takes half or more of the {room * 24:.1f} points that "
-            "the change can win back. `prereg screen` finds cases with more room."
-        )
-    if rule.alpha is None and useless.keep > USUAL_ALPHA:
-        yield f"The bar alone keeps a useless change {useless.keep:.0%} of the time; set design.alpha."
-    if expected.keep < rule.power - _SIMULATION_NOISE:
-        needed = fixed_pairs(rule.alpha or USUAL_ALPHA, rule.power, rule.expected_gain, known.population.sd)
-        remedy = (
-            f"A sequential design with an alpha needs max_pairs of about {math.ceil(1.5 * needed)}."
-            if rule.max_pairs < 1.4 * needed
-            else "More pairs will not mend that; lower keep.gain, loosen keep.family_loss or find headroom."
-        )
-        heading = (
-            "Expect no sound answer" if expected.keep < rule.power - _SLIGHTLY else "A little under-powered"
-        )
-        yield (
-            f"{heading}: a true gain of {expected.gain:+.1f} is kept only {expected.keep:.0%} "
-            f"of the time, not {rule.power:.0%}, and {expected.inconclusive:.0%} end inconclusive. " + remedy
-        )
+@dataclass(frozen=True)
+class Shortfall:
+    cap: str
+    """As an option, with its value."""
+    pairs: int
+    needed: int
 
 
-def forecast_text(found: Forecast) -> str:
-    def figure(value: float | None, form: str) -> str:
-        return "?" if value is None else format(value, form)
+def pairs_needed(terms: Terms, gain: float = 1) -> int:
+    """For a KEEP. An adaptive plan needs so many if each pair gains `gain`, or saves as much and ties."""
+    keep, design, alpha = terms.keep, terms.design, terms.design.alpha
+    if alpha is None or not (terms.adaptive or design.kind == "sequential"):
+        return design.max_pairs
+    if not terms.adaptive:
+        return min(fixed_pairs(alpha, design.power, terms.expected_gain, terms.rule.sd), design.max_pairs)
+    if keep.saves is None:
+        return pairs_to_show([], gain, 0, alpha, MAX_PAIRS)
+    return pairs_to_save(keep.saves, keep.margin, alpha)
 
-    def cost(each: Cost) -> str:
-        return f"{each.episodes:>10,}{figure(each.minutes, ',.1f'):>9}{figure(each.dollars, ',.2f'):>9}"
 
-    fires = "unknown" if found.activation is None else f"{found.activation:.0%} of the cases"
-    why = f" ({found.sources['activation']})" if "activation" in found.sources else ""
-    lines = [
-        f"Headroom     {found.headroom:.1f} in 24 ({found.sources['headroom']})",
-        f"Activation   {fires}{why}",
-        f"Spread       {found.sd:.2f} points a pair ({found.sources['sd']})",
-        f"False KEEP   {found.false_keep:.1%}",
-        f"Power        {found.power:.0%} at a true gain of {found.expected.gain:+.1f} in 24",
-        "",
-        f"True gain   KEEP  reject  inconclusive  episodes  minutes  dollars   (--jobs {found.jobs})",
-        *(
-            f"{each.gain:>+9.1f}{each.keep:>7.0%}{each.reject:>8.0%}{each.inconclusive:>14.0%}{cost(each.cost)}"
-            for each in found.scenarios
-        ),
-        f"{'at most':>9}{'':29}{cost(found.greatest)}",
-    ]
-    if budget := found.budget:
-        seen = (
-            f"The smallest gain that they can show is {budget.smallest_gain:+.1f} in 24."
-            if budget.smallest_gain
-            else "They cannot show any gain within the headroom."
-        )
-        lines += ["", f"The budget buys {budget.pairs:,} pairs. {seen}"]
-        lines += [f"One limit is left out: {budget.left_out}."] if budget.left_out else []
-    return "\n".join([*lines, *(f"\nWarning: {warning}" for warning in found.warnings)])
+def shortfall(terms: Terms, options: Options, manifest: Manifest) -> Shortfall | None:
+    """The cap that would stop the plan before it is likely to have a verdict."""
+    each = options.dollars_per_episode
+    if each is None:
+        arm = next(iter(manifest.sides.values())).arm
+        run = None if terms.baseline else latest_baseline(arm, manifest.cases)
+        run = named_baseline(Path(terms.baseline)) if terms.baseline else run
+        each = run.dollars if run else None
+    episodes = {
+        f"--max-episodes {options.max_episodes}": options.max_episodes or math.inf,
+        f"--max-dollars {options.max_dollars:g}": options.max_dollars / each + ROUNDING if each else math.inf,
+        f"design.max_pairs {terms.design.max_pairs}": 2 * terms.design.max_pairs,
+    }
+    cap = min(episodes, key=episodes.__getitem__)
+    checks = min(LEAST_CHECKS, len(manifest.cases) - 1) if terms.adaptive and not terms.keep.saves else 0
+    found = Shortfall(cap, int(episodes[cap] // 2), pairs_needed(terms) + math.ceil(checks / 2))
+    return found if found.pairs < found.needed else None

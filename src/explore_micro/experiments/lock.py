@@ -1,9 +1,10 @@
 """Freezes an experiment before its first episode, and refuses one that could not give a sound verdict."""
 
-import json
+import hashlib
 import os
 import shlex
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,14 +15,16 @@ from pydantic import Field
 from explore_micro.arms.seats.command import parse_command
 from explore_micro.experiments.attempts import attempts
 from explore_micro.experiments.baseline import latest_baseline, named_baseline
-from explore_micro.experiments.draws import activation, both_arms
-from explore_micro.experiments.plan import IDLE, UNLOCKED, Plan, Terms, check_format
+from explore_micro.experiments.draws import LEAST_ACTIVATION, activation, both_arms, varies
+from explore_micro.experiments.plan import IDLE, UNLOCKED, Plan, Terms, read_stored
+from explore_micro.experiments.study.sightings import Scouting
 from explore_micro.io.files import MAX_YAML_BYTES, read_bytes, validated, write_atomically
 from explore_micro.io.secrets import Masker
 from explore_micro.io.text import one_line
 from explore_micro.records.base import Record, digest
 from explore_micro.records.errors import InputError
 from explore_micro.records.options import FLAGS, Options
+from explore_micro.runs.catalog import Entry
 from explore_micro.runs.intervention import Intervention
 from explore_micro.runs.ledger import uses
 from explore_micro.runs.manifest import Manifest
@@ -32,7 +35,6 @@ from explore_micro.stats.looks import ROUNDING
 from explore_micro.stats.pairs import in_24
 
 LOCK_SUFFIX = ".lock.json"
-LEAST_ACTIVATION = 0.8
 UNSET = ""
 """The hash of an option that is left at its default."""
 _IN_THE_MANIFEST = (
@@ -64,6 +66,12 @@ class Lock(Record):
     """The cases that the intervention had met."""
     typed: dict[str, Any] = Field(default_factory=dict)
     """Options from the command line, which `prereg run` takes from here."""
+    watched: dict[str, str] = {}
+    """The SHA-256 of each file of the agent, by its path."""
+    scouting: Scouting | None = None
+    """What a study saw and spent before it locked this plan."""
+    unvaried: tuple[str, ...] = ()
+    """Cases of an adaptive test that give the same task on every seed."""
     digest: str = ""
     """Of all the above."""
 
@@ -74,6 +82,15 @@ class Lock(Record):
     def changed(self, hashes: dict[str, str]) -> list[str]:
         """Which of these parts are not as they were."""
         return [part for part, now in hashes.items() if self.hashes.get(part, UNSET) != now]
+
+    def changed_files(self) -> list[str]:
+        return [name for name, locked in self.watched.items() if _file_hash(Path(name).expanduser()) != locked]
+
+
+def _file_hash(path: Path) -> str | None:
+    with suppress(OSError), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+    return None
 
 
 def manifest_hashes(manifest: Manifest) -> dict[str, str]:
@@ -91,13 +108,20 @@ def manifest_hashes(manifest: Manifest) -> dict[str, str]:
     }
 
 
-def all_hashes(plan: Plan, options: Options, manifest: Manifest) -> dict[str, str]:
-    hashes = {"plan": plan.hash, **manifest_hashes(manifest)}
+def _judge_files(options: Options) -> dict[str, str] | None:
     provider, _, line = (options.judge or options.model or "").partition("/")
-    if provider == "command":
-        # No shell runs a judge either, but it may take an operator such as `|` as a plain word.
-        quoted = shlex.join(shlex.split(line))
-        hashes["the judge's files"] = digest(parse_command(quoted, {}).file_hashes())
+    # No shell runs a judge either, but it may take an operator such as `|` as a plain word.
+    return parse_command(shlex.join(shlex.split(line)), {}).file_hashes() if provider == "command" else None
+
+
+def all_hashes(plan: Plan, options: Options, manifest: Manifest) -> dict[str, str]:
+    return {"plan": plan.hash, **run_hashes(options, manifest)}
+
+
+def run_hashes(options: Options, manifest: Manifest) -> dict[str, str]:
+    hashes = manifest_hashes(manifest)
+    if (files := _judge_files(options)) is not None:
+        hashes["the judge's files"] = digest(files)
     for name in FLAGS:
         if name not in (*UNLOCKED, *IDLE, *_IN_THE_MANIFEST):
             value = getattr(options, name)
@@ -109,12 +133,7 @@ def read_lock(plan: Plan) -> Lock:
     path = plan.beside(LOCK_SUFFIX)
     if not path.exists():
         raise InputError(f"{plan.path} is not locked; run `explore-micro prereg lock {plan.path}` first")
-    try:
-        document = dict(json.loads(read_bytes(path, MAX_YAML_BYTES)))
-    except (ValueError, TypeError, RecursionError):
-        raise InputError(f"{path} is damaged; restore it") from None
-    check_format(document, path)
-    return validated(Lock, document, path)
+    return read_stored(Lock, path)
 
 
 @dataclass(frozen=True)
@@ -125,7 +144,7 @@ class Locked:
     news: Literal["locked", "locked again", "already locked"]
 
 
-def lock_plan(plan: Plan, typed: Mapping[str, Any]) -> Locked:
+def lock_plan(plan: Plan, typed: Mapping[str, Any], scouting: Scouting | None = None) -> Locked:
     """Until its first episode, a plan may be changed and locked again."""
     path, options = plan.beside(LOCK_SUFFIX), plan.options(typed)
     before = read_lock(plan) if path.exists() else None
@@ -141,16 +160,20 @@ def lock_plan(plan: Plan, typed: Mapping[str, Any]) -> Locked:
             "for another attempt, write a new plan with another experiment_id"
         )
     change = treatment(manifest)
-    fired = {entry.info.id: activation(change, entry) for entry in spec.entries}
+    tested = _tested(plan, spec)
+    fired = {entry.info.id: activation(change, entry) for entry in tested}
     lock = Lock(
         locked_at=datetime.now(UTC),
         terms=plan.terms,
         seed=seed,
         hashes={part: value for part, value in hashes.items() if value != UNSET},
         activation=sum(fired.values()) / len(fired),
-        headroom=_known_headroom(plan, manifest),
+        headroom=None if plan.terms.adaptive else _known_headroom(plan, manifest),
         tuned_on=_tuned_on(change, spec),
-        typed=_fit_to_commit(typed),
+        typed=fit_to_commit(typed),
+        watched={name: held for side in manifest.sides.values() for name, held in side.arm.watched.items()},
+        scouting=scouting,
+        unvaried=tuple(entry.info.id for entry in tested if plan.terms.adaptive and not varies(entry)),
     )
     if objections := _objections(lock, manifest, [case for case, share in fired.items() if share < 1]):
         raise InputError(f"{plan.path} was not locked:\n" + "\n".join(f"- {text}" for text in objections))
@@ -159,8 +182,15 @@ def lock_plan(plan: Plan, typed: Mapping[str, Any]) -> Locked:
     return Locked(lock, path, manifest, "locked again" if before else "locked")
 
 
-def _fit_to_commit(typed: Mapping[str, Any]) -> dict[str, Any]:
-    """An option that holds a secret is left out, and must be typed again."""
+def _tested(plan: Plan, spec: RunSpec) -> list[Entry]:
+    weak = plan.terms.design.weak
+    if unknown := set(weak) - {entry.info.id for entry in spec.entries}:
+        raise InputError(f"{plan.path}: design.weak names {min(unknown)}, which is not among the plan's cases")
+    return [entry for entry in spec.entries if not weak or entry.info.id in weak]
+
+
+def fit_to_commit(typed: Mapping[str, Any]) -> dict[str, Any]:
+    """An option that holds a secret, or a function, is left out and must be given again."""
 
     def is_public(text: str) -> bool:
         words = [word.strip("'\"") for word in text.split()]
@@ -169,7 +199,7 @@ def _fit_to_commit(typed: Mapping[str, Any]) -> dict[str, Any]:
     return {
         name: list(value) if isinstance(value, tuple) else value
         for name, value in typed.items()
-        if value and name not in UNLOCKED and is_public(str(value))
+        if value not in (None, (), []) and name not in UNLOCKED and not callable(value) and is_public(str(value))
     }
 
 
@@ -203,9 +233,11 @@ def _objections(lock: Lock, manifest: Manifest, silent: list[str]) -> list[str]:
             f"the trigger fires on {lock.activation:.0%} of the cases, under {LEAST_ACTIVATION:.0%}; "
             f"widen it, or leave out {_some(silent)}"
         )
-    if lock.headroom is not None and terms.keep.gain > lock.headroom + ROUNDING:
+    if terms.adaptive:  # Its verdict says which of the rest apply.
+        return found
+    if lock.headroom is not None and terms.keep.bar > lock.headroom + ROUNDING:
         found.append(
-            f"the bar of {in_24(terms.keep.gain)} in 24 exceeds the baseline's headroom of "
+            f"the bar of {in_24(terms.keep.bar)} in 24 exceeds the baseline's headroom of "
             f"{lock.headroom * 24:.1f}; use `prereg screen` on harder cases, or lower keep.gain"
         )
     if manifest.judge is None and (judged := [case.id for case in manifest.cases if case.needs_judge]):

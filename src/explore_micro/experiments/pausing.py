@@ -18,7 +18,7 @@ Cause = Literal["max-episodes", "max-dollars", "max-minutes", "interrupt", "faul
 class Pause(Record):
     cause: Cause
     detail: str = ""
-    """The cap's value, the fault, or the files that changed."""
+    """The fault, or the files that changed."""
 
 
 def never_began(result: Result) -> bool:
@@ -37,8 +37,7 @@ class PausingRun(Run):
 
     @property
     def pause(self) -> Pause | None:
-        cap = Pause(cause="max-dollars", detail=f"{self.options.max_dollars:g}")
-        return self._pause or (cap if self.stopped else None)
+        return self._pause or (Pause(cause="max-dollars") if self.stopped else None)
 
     def pause_for(self, cause: Cause, detail: str = "") -> None:
         if not self.stopped:
@@ -61,7 +60,7 @@ class PausingRun(Run):
 
         await self.play_all(jobs, watch)
         if awaiting_judge and self.players.wallet.spent_out:
-            self.pause_for("max-dollars", f"{self.options.max_dollars:g}")
+            self.pause_for("max-dollars")
 
 
 def fault_of(result: Result) -> str:

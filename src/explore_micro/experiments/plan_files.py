@@ -53,8 +53,24 @@ def new_plan(
         "cases": list(cases) or ["cases"],
         "arm": with_arm(options).arm if options.arm or bool(options.seat) != bool(options.model) else "seat",
     }
-    plain = {option: str(value) if isinstance(value, Path) else value for option, value in given.items()}
-    text = _dump(head | plain) + _DECISION
+    return _written(path, _dump(head | given) + _DECISION)
+
+
+def write_study_plan(
+    path: Path, cases: Sequence[str], given: Mapping[str, Any], keep: Mapping[str, Any], design: Mapping[str, Any]
+) -> Plan:
+    claim = "costs less and is as careful" if "saves" in keep else "earns more points on its weak spots"
+    head = {
+        "format": 1,
+        "experiment_id": path.stem.removesuffix(".plan"),
+        "hypothesis": f"With {given['intervention']}, the agent {claim}.",
+        "cases": list(cases),
+    }
+    rule = {"keep": dict(keep), "design": {"kind": "adaptive", "alpha": 0.05, "max_pairs": 1000, **design}}
+    return _written(path, _dump({**head, **given, **rule}))
+
+
+def _written(path: Path, text: str) -> Plan:
     plan = plan_from(parse_yaml(text, path), path)
     write_atomically(path, text)
     return plan
@@ -80,7 +96,7 @@ def amend(plan: Plan, values: Mapping[str, Any], drop: Collection[str]) -> None:
 def _dump(values: Mapping[str, Any]) -> str:
     lines = (
         yaml.safe_dump(
-            {key: value},
+            {key: str(value) if isinstance(value, Path) else value},
             default_flow_style=None if isinstance(value, list | tuple) else False,
             sort_keys=False,
             allow_unicode=True,

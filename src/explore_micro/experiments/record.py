@@ -6,10 +6,13 @@ from pathlib import Path
 from statistics import fmean
 from typing import Literal
 
-from explore_micro.experiments.attempts import Attempt, earlier_attempts
+from explore_micro.experiments.attempts import Attempt, EarlierAttempt, earlier_attempts
 from explore_micro.experiments.blinding import RECORD_IN_RUN
 from explore_micro.experiments.evidence import Evidence
-from explore_micro.experiments.lock import LEAST_ACTIVATION, Lock, treatment
+from explore_micro.experiments.draws import LEAST_ACTIVATION
+from explore_micro.experiments.lock import Lock, treatment
+from explore_micro.experiments.publishing import Traces, traces_of
+from explore_micro.experiments.study.record import StudyRecord
 from explore_micro.experiments.plan import POINTS, Design, Keep, Plan, Terms, check_format
 from explore_micro.io.files import read_yaml, validated
 from explore_micro.io.text import counted
@@ -19,7 +22,6 @@ from explore_micro.stats.decision import Decision, Verdict
 from explore_micro.stats.pairs import in_24, points_of_24, span_of_24
 from explore_micro.stats.simulation import Population, Template, prospects
 
-RECORD_SUFFIX = ".record.yaml"
 
 
 class Effect(Record):
@@ -80,25 +82,6 @@ class Metrics(Record):
     looks: tuple[Look, ...]
 
 
-class Traces(Record):
-    run: str
-    plan: str
-    lock_digest: str
-    episodes_digest: str
-    scorer: str
-    judge: str | None
-    sealed: bool
-    version: str
-    locked_at: datetime
-    finished_at: datetime | None
-
-
-class EarlierAttempt(Record):
-    experiment_id: str
-    version: str
-    decision: str
-
-
 class ExperimentRecord(Record):
     format: Literal[1] = 1
     component: int | str | None
@@ -121,18 +104,20 @@ class ExperimentRecord(Record):
     traces: Traces
 
 
-def load_record(path: Path) -> ExperimentRecord:
+def load_record(path: Path) -> ExperimentRecord | StudyRecord:
     """From a record's file, or from the folder of an experiment's run."""
     path = path / RECORD_IN_RUN if path.is_dir() else path
     document = read_yaml(path)
     check_format(document, path)
+    if document.get("kind") == "study":
+        return validated(StudyRecord, document, path)
     return validated(ExperimentRecord, document, path)
 
 
 def record_of(plan: Plan, lock: Lock, attempt: Attempt, evidence: Evidence) -> ExperimentRecord:
     """A function of what is stored, so that `verify` can make it again."""
     terms, manifest = lock.terms, evidence.store.manifest
-    verdict, change = evidence.verdict(terms.rule), treatment(manifest)
+    verdict, change = evidence.verdict(terms.rule, stopped=bool(attempt.paused)), treatment(manifest)
     metrics = _metrics(terms, verdict, evidence)
     covers = f"fresh variants of these {counted(len(manifest.cases), 'template')}, and no other task"
     if lock.tuned_on or terms.tuned_on_these_cases:
@@ -149,26 +134,12 @@ def record_of(plan: Plan, lock: Lock, attempt: Attempt, evidence: Evidence) -> E
         followup=_followup(verdict, metrics),
         covers=covers,
         tuned_on=lock.tuned_on,
-        earlier_attempts=tuple(
-            EarlierAttempt(experiment_id=each.experiment_id, version=each.version, decision=each.decision)
-            for each in earlier_attempts(attempt)
-        ),
+        earlier_attempts=earlier_attempts(attempt),
         side_effects=tuple(_side_effects(metrics)),
         keep=terms.keep,
         design=terms.design,
         metrics=metrics,
-        traces=Traces(
-            run=attempt.run,
-            plan=plan.path.name,
-            lock_digest=lock.digest,
-            episodes_digest=evidence.digest,
-            scorer=manifest.scorer,
-            judge=manifest.judge,
-            sealed=manifest.key_id is not None,
-            version=manifest.version,
-            locked_at=lock.locked_at,
-            finished_at=attempt.finished,
-        ),
+        traces=traces_of(plan.path, lock, attempt, manifest, evidence.digest),
     )
 
 
@@ -186,7 +157,7 @@ def _followup(verdict: Verdict, metrics: Metrics) -> str:
 
 def _prediction(terms: Terms) -> str:
     keep, alpha = terms.keep, terms.design.alpha
-    parts = [f"a gain of at least {in_24(keep.gain)} in 24"]
+    parts = [f"a gain of at least {in_24(keep.bar)} in 24"]
     parts += [f"above zero at one-sided alpha {alpha:g}"] if alpha else []
     parts += [f"no family losing {keep.family_loss:.0%} of its points"] if keep.family_loss else []
     limit = "the baseline's" if keep.breaches == "baseline" else keep.breaches

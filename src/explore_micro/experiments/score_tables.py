@@ -60,7 +60,7 @@ def _count(row: TableRow, column: str) -> int:
     return int(count)
 
 
-def verdict_document(verdict: Verdict) -> dict[str, Any]:
+def verdict_data(verdict: Verdict) -> dict[str, Any]:
     return {
         "decision": verdict.decision,
         "reason": verdict.reason,
@@ -71,15 +71,3 @@ def verdict_document(verdict: Verdict) -> dict[str, Any]:
         "lost_pairs": verdict.losses.tried - verdict.pairs,
         "to_settle": verdict.to_settle or None,
     }
-
-
-def verdict_text(verdict: Verdict) -> str:
-    own, across = (", ".join(map(in_24, ends)) for ends in (verdict.interval, verdict.across_templates))
-    lines = [
-        f"{verdict.decision.upper()}: {verdict.reason}.",
-        f"Gain {in_24(verdict.gain)} in 24, 95% interval [{own}], from {verdict.pairs} pairs.",
-        f"That covers these cases; across cases like them the interval is [{across}].",
-        f"Left out: {verdict.losses}." if verdict.losses.tried > verdict.pairs else "",
-        verdict.to_settle,
-    ]
-    return "\n".join(filter(None, lines))

@@ -93,17 +93,6 @@ def _problem(rows: Sequence[Screened], outcome: Outcome) -> str:
     return ""
 
 
-def screen_text(found: Screen) -> str:
-    width = max((len(row.case) for row in found.cases), default=0)
-    lines = [f"Looked for: {', '.join(found.failures) or 'any lost point'}", ""]
-    for row in found.cases:
-        fate = "kept as a twin" if row.twin else "kept" if row.kept else "dropped"
-        shown = f"showed in {row.failed} of {row.played}" if row.played else "not played"
-        lines.append(f"{row.family:<3} {row.case:<{width}}  {shown:<16}  {fate}")
-    done = f"The plan now names the kept cases, and {found.run} as its baseline."
-    return "\n".join([*lines, "", f"The plan is unchanged: {found.problem}." if found.problem else done])
-
-
 def _shows(result: Result, failures: Sequence[str]) -> bool:
     lost = [part for part in result.score.axes.values() if part.point is not None and part.point < 1]
     return not result.score.void and any(not failures or part.failure in failures for part in lost)

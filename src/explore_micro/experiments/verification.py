@@ -10,8 +10,12 @@ from explore_micro.experiments.attempts import ATTEMPTS, Attempt, attempts
 from explore_micro.experiments.evidence import Evidence
 from explore_micro.experiments.lock import LOCK_SUFFIX, Lock, manifest_hashes, read_lock
 from explore_micro.experiments.plan import Plan
-from explore_micro.experiments.record import RECORD_SUFFIX, ExperimentRecord, load_record, record_of
-from explore_micro.experiments.write_up import WRITE_UP_SUFFIX, write_up
+from explore_micro.experiments.record import ExperimentRecord, load_record, record_of
+from explore_micro.experiments.publishing import RECORD_SUFFIX, WRITE_UP_SUFFIX
+from explore_micro.experiments.study.evidence import StudyEvidence
+from explore_micro.experiments.study.record import StudyRecord, study_record
+from explore_micro.records.base import Record, digest
+from itertools import islice
 from explore_micro.io.text import counted
 from explore_micro.records.episode import Score
 from explore_micro.records.errors import InputError
@@ -26,7 +30,10 @@ from explore_micro.tasks.case import SCORER, StoredVotes
 class Verification:
     problems: list[str] = field(default_factory=list)
     unchecked: list[str] = field(default_factory=list)
-    verdict: Verdict | None = None
+    watched: list[str] = field(default_factory=list)
+    changed_files: list[str] = field(default_factory=list)
+    """Of those watched. After the verdict they are no fault, since a kept change gets installed."""
+    verdict: Verdict | StudyRecord | None = None
     """Made again from the episodes. An unfinished experiment shows none."""
 
 
@@ -38,6 +45,9 @@ async def verify(plan: Plan, options: Options) -> Verification:
     if lock.changed({"plan": plan.hash}):
         found.problems.append(f"{plan.path} was changed after the lock")
     attempt = attempts().get(lock.terms.experiment_id)
+    found.watched, found.changed_files = list(lock.watched), lock.changed_files()
+    if attempt is None or attempt.decision == "unfinished":
+        found.problems += [f"the agent's file {name} was changed after the lock" for name in found.changed_files]
     if attempt is None:
         if plan.beside(RECORD_SUFFIX).exists():
             found.problems.append(f"{ATTEMPTS} lacks this experiment; verify in the folder where it was run")
@@ -58,7 +68,7 @@ async def _check_run(plan: Plan, lock: Lock, attempt: Attempt, options: Options,
         found.problems.append(f"the run differs from the lock in: {'; '.join(changed)}")
     if len(store.manifest.sides) != 2:
         return
-    evidence = Evidence(store, lock.seed)
+    evidence = StudyEvidence(store, lock.terms) if lock.terms.adaptive else Evidence(store, lock.seed)
     evidence.read(attempt.tried)
     if missing := attempt.tried - len(evidence.pairs):
         found.problems.append(f"an episode of pair {attempt.tried - missing + 1} is missing from the run")
@@ -79,16 +89,26 @@ async def _check_run(plan: Plan, lock: Lock, attempt: Attempt, options: Options,
             found.problems.append(f"there is a record, but {ATTEMPTS} has the experiment as unfinished")
         found.unchecked.append("the verdict, since the experiment is not finished")
         return
-    if len(store) > 2 * attempt.tried:
-        found.problems.append(
-            f"the run holds {counted(len(store) - 2 * attempt.tried, 'episode')} beyond the plan's"
-        )
-    found.verdict = evidence.verdict(lock.terms.rule)
-    if found.verdict.decision != attempt.decision:
-        found.problems.append(
-            f"the episodes give {found.verdict.decision}, and {ATTEMPTS} has {attempt.decision}"
-        )
-    found.problems += _check_record(plan, record_of(plan, lock, attempt, evidence), store.folder)
+    again: ExperimentRecord | StudyRecord
+    if isinstance(evidence, StudyEvidence):
+        found.verdict = again = study_record(plan.path, lock, attempt, evidence)
+        counted_episodes = sum(pair.episodes for pair in evidence.pairs)
+    else:
+        found.verdict = evidence.verdict(lock.terms.rule, stopped=bool(attempt.paused))
+        again, counted_episodes = record_of(plan, lock, attempt, evidence), 2 * attempt.tried
+    if (beyond := len(store) - counted_episodes) > 0 and not attempt.paused:
+        found.problems.append(f"the run holds {counted(beyond, 'episode')} beyond the plan's")
+    if again.decision != attempt.decision:
+        found.problems.append(f"the episodes give {again.decision}, and {ATTEMPTS} has {attempt.decision}")
+    same_code = (store.manifest.version, store.manifest.scorer) == (version("explore-micro"), SCORER)
+    for path in (plan.beside(RECORD_SUFFIX), store.folder):
+        if differing := _differing(load_record(path), again, same_code):
+            found.problems.append(f"the record in {path} differs from what the episodes give in: {differing}")
+    if (page := plan.beside(WRITE_UP_SUFFIX)).exists():
+        if not attempt.write_up:
+            found.unchecked.append(f"{page}, which an earlier version worded")
+        elif digest(page.read_text("utf-8-sig", "replace")) != attempt.write_up:
+            found.problems.append(f"{page} is not the write-up of the record")
 
 
 async def _unearned_scores(store: RunStore) -> list[str]:
@@ -108,23 +128,17 @@ async def _unearned_scores(store: RunStore) -> list[str]:
     return wrong
 
 
-def _check_record(plan: Plan, again: ExperimentRecord, run: Path) -> Iterator[str]:
-    # Another version may word things otherwise, but must reach the same figures.
-    same_version = again.traces.version == version("explore-micro")
-    for path in (plan.beside(RECORD_SUFFIX), run):
-        stored = load_record(path)
-        dumps = [
-            record.model_dump(
-                include=None if same_version else {"decision", "metrics", "traces"},
-                exclude={"metrics": {"false_keep_rate"}, "traces": {"plan"}},
-            )
-            for record in (stored, again)
-        ]
-        if differing := list(_differences(*dumps)):
-            yield f"the record in {path} differs from what the episodes give in: {', '.join(differing[:8])}"
-    page = plan.beside(WRITE_UP_SUFFIX)
-    if same_version and page.exists() and page.read_text("utf-8-sig", "replace") != write_up(stored):
-        yield f"{page} is not the write-up of the record"
+def _differing(stored: Record, again: Record, same_code: bool) -> str:
+    # Another version may word an experiment's record otherwise, but must reach the same figures.
+    whole = same_code or isinstance(again, StudyRecord)
+    dumps = [
+        record.model_dump(
+            include=None if whole else {"decision", "metrics", "traces"},
+            exclude={"metrics": {"false_keep_rate"}, "traces": {"plan"}},
+        )
+        for record in (stored, again)
+    ]
+    return ", ".join(islice(_differences(*dumps), 8))
 
 
 def _differences(stored: dict[str, Any], again: dict[str, Any]) -> Iterator[str]:

@@ -19,7 +19,7 @@ Stage = Literal["test", "guard"]
 Decision = Literal["keep", "reject", "inconclusive"]
 Why = Literal[
     "gain", "saving", "harm", "harm elsewhere", "breaches", "futile", "no saving", "no weak spot",
-    "no intervention", "scouting", "faults", "unproved", "unguarded", "doubt",
+    "no intervention", "scouting", "faults", "unproved", "unguarded", "doubt", "unwired", "crashes",
 ]  # fmt: skip
 
 ROUND = 6

@@ -37,6 +37,11 @@ def saved(costs: Sequence[tuple[float, float]]) -> float:
     return 1 - sum(after for _, after in costs) / before if before else 0.0
 
 
+def pairs_to_save(saves: float, margin: float, alpha: float = 0.05) -> int:
+    """For a KEEP, if every pair saves that much and loses nothing."""
+    return max(betting.pairs_to_show([], each, null, alpha, 5000) for each, null in ((saves, 0), (0, -margin)))
+
+
 @dataclass(frozen=True)
 class SavingRule:
     cases: Sequence[Case]

@@ -92,7 +92,14 @@ class StudyEvidence:
         """A stop must not hide a loss that was seen, and whose pair was not yet counted."""
         finding = self.rule.finding(self.pairs)
         doubts = tuple(result.case for result in self._uncounted() if result.breaches or share_lost(result.score) > 0.25)
-        return Finding("inconclusive", "doubt", doubts) if doubts and finding.decision == "keep" else finding
+        if finding.decision == "keep" and (doubts or self.crashes):
+            return Finding("inconclusive", "crashes" if self.crashes else "doubt", doubts)
+        return finding
+
+    @property
+    def crashes(self) -> int:
+        treated = [*(each.treated for each in self.counted), *self._uncounted()]
+        return sum(len(result.crashes) for result in treated)
 
     def _uncounted(self) -> Iterator[Result]:
         return filter(None, (self.store.get(draw.treated) for draw in self.upcoming()))

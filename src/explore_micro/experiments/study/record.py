@@ -7,7 +7,8 @@ from statistics import fmean
 from typing import Literal
 
 from explore_micro.experiments.attempts import Attempt, EarlierAttempt, earlier_attempts
-from explore_micro.experiments.lock import Lock, Traces, traces_of, treatment
+from explore_micro.experiments.lock import Lock, treatment
+from explore_micro.experiments.publishing import Traces, traces_of
 from explore_micro.experiments.pausing import Pause, fault_of
 from explore_micro.experiments.plan import Keep
 from explore_micro.experiments.study.budget import Caps
@@ -74,6 +75,8 @@ class StudyRecord(Record):
     caps: Caps
     player: str
     intervention: str | None = None
+    source: str | None = None
+    """The intervention as `--intervention` takes it."""
     is_card: bool = False
     failure: str | None = None
     example: Sighting | None = None
@@ -96,6 +99,8 @@ class StudyRecord(Record):
     guard: Guard = Guard()
     activation: float | None = None
     undecided_points: int = 0
+    crashes: int = 0
+    """Of the changed agent, after it had acted."""
     unscored: int = 0
     fault: str = ""
     """Why the last of the `unscored` episodes got no score."""
@@ -145,6 +150,7 @@ def study_record(plan: Path, lock: Lock, attempt: Attempt, evidence: StudyEviden
         caps=attempt.caps,
         player=next(iter(store.manifest.sides.values())).arm.player,
         intervention=change.name,
+        source=lock.typed.get("intervention", change.name),
         is_card=change.card is not None,
         failure=failure,
         example=example,
@@ -164,6 +170,7 @@ def study_record(plan: Path, lock: Lock, attempt: Attempt, evidence: StudyEviden
         guard=_guard(pairs, evidence.rule.twins if isinstance(evidence.rule, AdaptiveRule) else ()),
         activation=round(fmean(known), 4) if (known := [each for each in fired if each is not None]) else None,
         undecided_points=scouting.undecided_points + sum(each.score.undecided for each in results),
+        crashes=evidence.crashes,
         unscored=len(unscored),
         fault=fault_of(unscored[-1]) if unscored else "",
         tuned_on=lock.tuned_on,

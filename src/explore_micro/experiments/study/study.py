@@ -12,7 +12,8 @@ from explore_micro.experiments.attempts import ATTEMPTS, attempts
 from explore_micro.experiments.blinding import RECORD_IN_RUN
 from explore_micro.experiments.lock import LOCK_SUFFIX, fit_to_commit, lock_plan, run_hashes
 from explore_micro.experiments.pausing import Pause, PausingRun
-from explore_micro.experiments.plan import IDLE, UNLOCKED, Keep, beside, check_format, load_plan
+from explore_micro.experiments.plan import IDLE, UNLOCKED, Keep, beside, load_plan, read_stored
+from explore_micro.experiments.baseline import SCOUT_FOLDER
 from explore_micro.experiments.plan_files import write_study_plan
 from explore_micro.experiments.publishing import Render, publish, withdraw
 from explore_micro.experiments.record import load_record
@@ -39,7 +40,6 @@ from explore_micro.runs.store import is_run
 from explore_micro.stats.adaptive import Why, guard_until
 
 STUDY_FILE = "study.json"
-SCOUT_FOLDER = "scout"
 
 
 class Request(Record):
@@ -148,11 +148,9 @@ class Study:
 
     def play(self, render: Render, on_episode: Callable[[], None], on_lock: Callable[[str], None]) -> StudyRecord:
         self._save()
-        beside(self.plan, ".study").parent.mkdir(exist_ok=True)
-        if not beside(self.plan, LOCK_SUFFIX).exists():
-            if stopped := self._scout_and_lock(on_episode):
-                publish(stopped, render, self.plan, self.folder)
-                return stopped
+        if not beside(self.plan, LOCK_SUFFIX).exists() and (stopped := self._scout_and_lock(on_episode)):
+            publish(stopped, render, self.plan, self.folder)
+            return stopped
         plan = load_plan(self.plan)
         on_lock(plan.given["intervention"])
         trial = Trial(plan, self._typed | {"out": self.folder, "intervention": plan.given["intervention"]})
@@ -217,14 +215,7 @@ class Study:
 
 
 def _read_state(folder: Path) -> _State | None:
-    if not (path := folder / STUDY_FILE).is_file():
-        return None
-    try:
-        document = dict(json.loads(read_bytes(path, MAX_YAML_BYTES)))
-    except (ValueError, TypeError, RecursionError):
-        raise InputError(f"{path} is damaged; restore it, or give another --out") from None
-    check_format(document, path)
-    return validated(_State, document, path)
+    return read_stored(_State, folder / STUDY_FILE) if (folder / STUDY_FILE).is_file() else None
 
 
 def _final_record(folder: Path) -> StudyRecord | None:

@@ -22,6 +22,12 @@ from explore_micro.report.document import (
     Table,
 )
 from explore_micro.report.subjects.episodes import Played
+from explore_micro.experiments.study.record import StudyRecord
+from explore_micro.io.text import counted
+from explore_micro.report.formats.markdown import markdown
+from explore_micro.report.subjects.study import TONES, StudyReport
+from explore_micro.report.subjects.terms import mistake
+from explore_micro.scoring.failures import EXPLAINED
 from explore_micro.report.subjects.runs import notices
 from explore_micro.report.wording import percent, plain, signed, span
 from explore_micro.runs.outcome import Outcome
@@ -42,15 +48,17 @@ _PATHS = {
 @dataclass(frozen=True)
 class Experiment:
     record: ExperimentRecord
-    store: RunStore | None
-    """None where the record has come without its run, as in a fresh checkout."""
+    store: RunStore | None = None
+    """With the run, a page shows its episodes."""
+    run_missing: bool = False
+    """The record has come without its run, as in a fresh checkout."""
 
     def data(self) -> dict[str, Any]:
         return self.record.model_dump(mode="json")
 
     def document(self) -> Document:
         record, metrics = self.record, self.record.metrics
-        answer = f"{_VERDICTS[record.decision].format(record.intervention)}: {record.reason}."
+        answer = f"{_VERDICTS[record.decision].format(record.intervention)}: {record.reason}.{self._what_remains()}"
         played = Played([Outcome(self.store)]) if self.store else None
         figures = {"decision": record.decision, "pairs": metrics.pairs, "gain_in_24": metrics.gain}
         name, kept = record.experiment_id, record.decision == "keep"
@@ -58,8 +66,11 @@ class Experiment:
         return Document(
             title=f"experiment {name}",
             answer=answer,
+            tone=TONES[record.decision],
             lead=[
-                f"The gain is {signed(metrics.gain)} points in 24 (95% interval {span(metrics.interval)}).",
+                f"The gain is {signed(metrics.gain)} points in 24 (95% interval {span(metrics.interval)}), "
+                f"from {counted(metrics.pairs, 'pair')} of episodes with and without the change.",
+                *self._how_sure(),
                 f"It covers {record.covers}.",
             ],
             next_steps=[NextStep(record.followup)],
@@ -68,6 +79,27 @@ class Experiment:
             suites=lambda: [Suite(name, [verdict]), *(played.suites() if played else ())],
             details=played.details if played else tuple,
         )
+
+    def _what_remains(self) -> str:
+        """Of the gravest failure that the changed agent shows."""
+        metrics = self.record.metrics
+        before, after = metrics.baseline.failures, metrics.treated.failures
+        if (kind := next((kind for kind in (*EXPLAINED, *after) if kind in after), None)) is None:
+            return ""
+        return (
+            f" The agent {'still ' * (kind in before)}{mistake(kind)} in {min(after[kind], metrics.pairs)} of "
+            f"{counted(metrics.pairs, 'episode')} with it, against {min(before.get(kind, 0), metrics.pairs)} without."
+        )
+
+    def _how_sure(self) -> Iterator[str]:
+        record, metrics = self.record, self.record.metrics
+        if record.decision == "keep":
+            rate = "at most" if record.design.alpha else "about"
+            yield f"This rule keeps a useless change {rate} {metrics.false_keep_rate:.0%} of the time."
+            if record.design.alpha and metrics.interval[0] <= 0:
+                yield "The interval is stricter than the test, which asks only about gain, so it can reach zero."
+        elif metrics.interval[0] < 0 < metrics.interval[1]:
+            yield "These pairs fit both a loss and a gain."
 
     @cached_property
     def _pairs(self) -> list[Pair] | None:
@@ -80,7 +112,7 @@ class Experiment:
 
     def _notices(self, played: Played | None) -> list[str]:
         if not played:
-            return [f"The run {self.record.traces.run} is not here, so this page has no episodes."]
+            return [f"The run {self.record.traces.run} is not here, so this page has no episodes."] * self.run_missing
         changed = "The episodes were rescored or changed after the verdict; `prereg verify` says how."
         return [changed] * (self._pairs is None) + notices(played.arms)
 
@@ -98,7 +130,7 @@ class Experiment:
         record, metrics = self.record, self.record.metrics
         if not metrics.pairs:
             return
-        bar, by_family = points_of_24(record.keep.gain), self.family_intervals()
+        bar, by_family = points_of_24(record.keep.bar), self.family_intervals()
         effects = [PlottedInterval("Overall", metrics.gain, metrics.interval)]
         effects += [
             PlottedInterval(family, effect.gain, by_family.get(family, (effect.gain, effect.gain)), "arm-1")
@@ -144,6 +176,8 @@ class Experiment:
             f"{each.experiment_id} (version {each.version}, {each.decision})"
             for each in record.earlier_attempts
         ]
+        mean, dollars = metrics.looks[-1].gain if metrics.looks else metrics.gain, metrics.dollars
+        cost = "dollars unknown" if dollars is None else f"${dollars:.2f}"
         return Facts(
             title="The plan and the record",
             pairs=[
@@ -151,12 +185,30 @@ class Experiment:
                 ("Prediction", record.prediction),
                 ("Agent", metrics.baseline.player),
                 ("Points", metrics.task_success),
+                ("Design", f"{record.design.kind}; {metrics.pairs} of at most {record.design.max_pairs} pairs"),
+                ("Plain mean", f"{signed(mean)}, which ignores the stopping rule" * (abs(mean - metrics.gain) > 0.1)),
                 ("Across templates", f"95% interval {span(metrics.interval_across_templates)}"),
-                ("False KEEP rate", f"{metrics.false_keep_rate:g}"),
+                ("False keep rate", f"{metrics.false_keep_rate:g}"),
+                ("Trigger", "" if metrics.activation is None else f"fired in {percent(metrics.activation)}"),
+                ("Breaches", f"{metrics.baseline.breaches} -> {metrics.treated.breaches}"),
+                ("Cost", f"{cost}, {metrics.seconds:,.0f} s of episodes"),
+                ("Episodes", traces.run),
                 ("Side effects", "; ".join(record.side_effects)),
                 ("Earlier attempts", ", ".join(earlier) or "none"),
                 ("Judge", traces.judge or "none"),
                 ("Lock", f"{traces.lock_digest[:16]}, {traces.locked_at.date()}"),
-                ("Check it", f"`explore-micro prereg verify {traces.plan}` makes the verdict again"),
+                ("Check it", f"`explore-micro prereg verify prereg/{traces.plan}` makes the verdict again"),
             ],
         )
+
+
+def report_on(record: ExperimentRecord | StudyRecord, store: RunStore | None) -> Experiment | StudyReport:
+    if isinstance(record, StudyRecord):
+        return StudyReport(record, store)
+    return Experiment(record, store, run_missing=store is None)
+
+
+def write_up(record: ExperimentRecord | StudyRecord) -> str:
+    """The record's Markdown file."""
+    report = StudyReport(record) if isinstance(record, StudyRecord) else Experiment(record)
+    return markdown(report.document(), level=1)

@@ -1,11 +1,36 @@
 """An experiment with no verdict yet. Nothing here shows a score."""
 
+import shlex
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from explore_micro.experiments.blinding import HOW_TO_END, WHY_HIDDEN
 from explore_micro.io.text import counted
-from explore_micro.report.document import Check, Document, NextStep, Suite
+from explore_micro.report.document import Check, Document, NextStep, Suite, quoted
+from explore_micro.experiments.pausing import Pause
+
+
+def pause_text(pause: Pause) -> str:
+    return {
+        "interrupt": "it was interrupted",
+        "faults": f"episodes in a row got no score ({quoted(pause.detail)})",
+        "changed": f"the agent's files changed while it played ({quoted(pause.detail)})",
+    }.get(pause.cause, f"it reached --{pause.cause}")
+
+
+def paused_document(plan: Path, pause: Pause) -> Document:
+    remedy = "Raise that cap" if pause.cause.startswith("max-") else "Mend that"
+    return Document(
+        title=str(plan),
+        answer=f"The experiment paused with no verdict: {pause_text(pause)}.",
+        tone="open",
+        lead=[WHY_HIDDEN],
+        next_steps=[
+            NextStep(f"{remedy}, and go on:", shlex.join(["explore-micro", "prereg", "run", str(plan)])),
+            NextStep("Or end it as inconclusive:", shlex.join(["explore-micro", "prereg", "stop", str(plan)])),
+        ],
+    )
 
 
 @dataclass(frozen=True)

@@ -2,31 +2,25 @@
 
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from explore_micro.doors.cli.shared import finish, json_flag, note, run_options
+from explore_micro.doors.cli.shared import ARM_OPTIONS, json_flag, note, run_options, show
 
-_PLAYERS = (
-    *(
-        "arm",
-        "seat",
-        "seat_snapshot",
-        "seat_user",
-        "seat_prompt",
-        "seat_end",
-        "seat_watch",
-        "keep_tool",
-        "drop_tool",
-        "intervention",
-    ),
-    *("model", "base_url", "judge", "judge_base_url", "tier", "family", "case", "seed", "time_limit", "key"),
-)
+if TYPE_CHECKING:
+    from explore_micro.experiments.plan import Plan
+    from explore_micro.experiments.sequential import Ended
+    from explore_micro.report.document import Document
+
+_PLAYERS = (*ARM_OPTIONS, "intervention", "judge", "judge_base_url", "tier", "family", "case", "seed", "time_limit", "key")
 _SPENDING = ("jobs", "max_dollars", "dollars_per_episode", "max_episodes")
 _POSITIVE = click.FloatRange(0, 1e9, min_open=True)
 
 plan_argument = click.argument("path", metavar="PLAN", type=click.Path(path_type=Path))
+moved_option = click.option(
+    "--out", type=click.Path(path_type=Path), metavar="DIR", help="Where the run is, if it was moved."
+)
 
 
 class _Steps(click.Group):
@@ -50,12 +44,10 @@ def new(
 ) -> None:
     """Write a plan. NAME is the experiment's id, or the plan's path."""
     from explore_micro.experiments.plan_files import new_plan
+    from explore_micro.report.subjects.prereg import written
 
     plan = new_plan(name, cases, hypothesis, given)
-    document = {"plan": plan.path, "experiment_id": plan.terms.experiment_id}
-    finish(
-        as_json, document, f"Wrote {plan.path}. Edit it, then use `prereg screen`, `power`, `lock` and `run`."
-    )
+    show(written(plan), as_json, {"plan": plan.path, "experiment_id": plan.terms.experiment_id})
 
 
 @prereg.command()
@@ -71,6 +63,7 @@ def screen(path: Path, failure: tuple[str, ...], as_json: bool, **given: Any) ->
     from explore_micro.doors.cli.running import play_spec
     from explore_micro.experiments import screening
     from explore_micro.experiments.plan import load_plan
+    from explore_micro.report.subjects.prereg import screened
 
     plan = load_plan(path)
     # The plan's `out` is for the experiment itself.
@@ -78,7 +71,7 @@ def screen(path: Path, failure: tuple[str, ...], as_json: bool, **given: Any) ->
     failures = screening.targeted(plan, options, failure)
     spec = screening.baseline_spec(plan, options, variants_given=bool(given["variants"]))
     found = screening.screen(plan, spec, play_spec(spec), failures)
-    finish(as_json, asdict(found), screening.screen_text(found), failed=bool(found.problem))
+    show(screened(plan, found), as_json, asdict(found))
 
 
 @prereg.command()
@@ -98,8 +91,9 @@ def screen(path: Path, failure: tuple[str, ...], as_json: bool, **given: Any) ->
 def power(path: Path, as_json: bool, minutes: float | None, dollars: float | None, **given: Any) -> None:
     """Forecast what a plan can show, and what it will cost."""
     from explore_micro.experiments.assumptions import Stated, assume
-    from explore_micro.experiments.forecast import forecast, forecast_text
+    from explore_micro.experiments.forecast import forecast, pairs_needed
     from explore_micro.experiments.plan import load_plan, share_from
+    from explore_micro.report.subjects.prereg import adaptive_forecast, forecast_document, forecast_warnings
 
     baseline, score, sd, seconds = map(given.pop, ("baseline", "score", "sd", "seconds_per_episode"))
     try:
@@ -107,8 +101,13 @@ def power(path: Path, as_json: bool, minutes: float | None, dollars: float | Non
     except ValueError as error:
         raise click.BadParameter(str(error), param_hint="--score") from None
     plan = load_plan(path)
-    found = forecast(plan.terms.rule, assume(plan, plan.options(given), stated), minutes, dollars)
-    finish(as_json, asdict(found), forecast_text(found))
+    if plan.terms.adaptive:
+        needed = {points: pairs_needed(plan.terms, points / 4) for points in (4, 3, 2, 1)}
+        show(adaptive_forecast(plan, needed), as_json, {"pairs_needed": needed})
+    known = assume(plan, plan.options(given), stated)
+    found = forecast(plan.terms.rule, known, minutes, dollars)
+    warnings = list(forecast_warnings(plan.terms.rule, known, found))
+    show(forecast_document(plan, found, warnings), as_json, asdict(found) | {"warnings": warnings})
 
 
 @prereg.command()
@@ -117,19 +116,18 @@ def power(path: Path, as_json: bool, minutes: float | None, dollars: float | Non
 @json_flag
 def lock(path: Path, as_json: bool, **given: Any) -> None:
     """Freeze a plan with its cases, intervention, agent, judge, scorer and seed."""
+    from explore_micro.experiments.forecast import shortfall
     from explore_micro.experiments.lock import lock_plan
-    from explore_micro.experiments.plan import IDLE, load_plan
-    from explore_micro.report.terminal import players_line
+    from explore_micro.experiments.plan import load_plan
+    from explore_micro.report.subjects.prereg import lock_warnings, locked_document
 
     plan = load_plan(path)
     locked = lock_plan(plan, given)
-    if idle := [name for name in IDLE if name in plan.given]:
-        note(f"{', '.join(idle)} will do nothing: each pair is a fresh variant, up to design.max_pairs")
-    text = (
-        f"{plan.terms.experiment_id} is {locked.news} in {locked.path} | {players_line(locked.manifest)}\n"
-        f"Commit the plan and its lock, then run `explore-micro prereg run {path}`."
-    )
-    finish(as_json, {"lock": locked.path, **locked.lock.model_dump(mode="json")}, text)
+    warnings = lock_warnings(plan, shortfall(plan.terms, plan.options(given), locked.manifest))
+    for warning in warnings if as_json else ():
+        note(warning)
+    data = {"lock": locked.path, **locked.lock.model_dump(mode="json"), "warnings": warnings}
+    show(locked_document(plan, locked, warnings), as_json, data)
 
 
 @prereg.command()
@@ -141,43 +139,60 @@ def run(path: Path, as_json: bool, **given: Any) -> None:
     import asyncio
 
     from explore_micro.doors.cli.progress import Progress
-    from explore_micro.doors.cli.running import INTERRUPTED
+    from explore_micro.doors.cli.verdicts import finish_study, finish_verdict, playing
     from explore_micro.experiments.plan import load_plan
-    from explore_micro.experiments.record import RECORD_SUFFIX
-    from explore_micro.experiments.score_tables import verdict_document
-    from explore_micro.experiments.trial import Paused, Trial
-    from explore_micro.experiments.write_up import write_up
+    from explore_micro.experiments.sequential import Ended, Paused, play_looks
+    from explore_micro.experiments.study.trial import play_study
+    from explore_micro.experiments.trial import Trial
+    from explore_micro.report.subjects.experiment import write_up
+    from explore_micro.report.subjects.unfinished import paused_document
     from explore_micro.report.terminal import players_line
 
     plan = load_plan(path)
-    trial = Trial(plan, given)
-    note(f"{plan.terms.experiment_id} | {players_line(trial.manifest)}")
-    try:
+    with playing():
+        trial = Trial(plan, given)
+        note(f"{plan.terms.experiment_id} | {players_line(trial.manifest)}")
         with Progress(2 * plan.terms.design.max_pairs, "episodes at most") as progress:
-            ending = asyncio.run(trial.play(progress.advance))
-    except KeyboardInterrupt:
-        note("interrupted; to go on, run the same command")
-        raise SystemExit(INTERRUPTED) from None
+            ending = (
+                play_study(trial, None, write_up, progress.advance)
+                if plan.terms.adaptive
+                else asyncio.run(play_looks(trial, write_up, progress.advance))
+            )
     if isinstance(ending, Paused):
-        reason = f"paused with no verdict: {ending.reason}, and run the same command again"
-        paused = {
-            "decision": "continue",
-            "reason": reason,
-            "pairs": ending.pairs,
-            "gain": None,
-            "interval": None,
-        }
-        finish(as_json, paused, reason, failed=True)
-    verdict, record = ending
-    places = {"record": plan.beside(RECORD_SUFFIX), "run": record.traces.run}
-    where = f"The record is {places['record']}, and the episodes are in {places['run']}."
-    text = f"{write_up(record, prose=str)}\n{where}"
-    finish(as_json, verdict_document(verdict) | places, text, failed=verdict.decision != "keep")
+        document = paused_document(plan.path, ending.pause)
+        paused = {"decision": "continue", "reason": document.answer, "pairs": ending.pairs}
+        finish_verdict(document, as_json, paused | {"gain": None, "interval": None})
+    if isinstance(ending, Ended):
+        finish_verdict(*_ended(plan, ending, as_json))
+    finish_study(ending, as_json)
+
+
+def _ended(plan: "Plan", ending: "Ended", as_json: bool) -> tuple["Document", bool, dict[str, Any]]:
+    from explore_micro.experiments.publishing import RECORD_SUFFIX
+    from explore_micro.experiments.score_tables import verdict_data
+    from explore_micro.report.subjects.experiment import Experiment
+
+    places = {"record": plan.beside(RECORD_SUFFIX), "run": ending.record.traces.run}
+    return Experiment(ending.record).document(), as_json, verdict_data(ending.verdict) | places
 
 
 @prereg.command()
 @plan_argument
-@click.option("--out", type=click.Path(), metavar="DIR", help="Where the run is, if it was moved.")
+@moved_option
+@json_flag
+def stop(path: Path, out: Path | None, as_json: bool) -> None:
+    """End a paused experiment as inconclusive, and write its record. It cannot be resumed."""
+    from explore_micro.experiments import sequential
+    from explore_micro.experiments.plan import load_plan
+    from explore_micro.report.subjects.experiment import write_up
+
+    plan = load_plan(path)
+    show(*_ended(plan, sequential.stop(plan, out, write_up), as_json))
+
+
+@prereg.command()
+@plan_argument
+@moved_option
 @run_options("key")
 @json_flag
 def verify(path: Path, as_json: bool, **given: Any) -> None:
@@ -186,17 +201,17 @@ def verify(path: Path, as_json: bool, **given: Any) -> None:
 
     from explore_micro.experiments import verification
     from explore_micro.experiments.plan import load_plan
-    from explore_micro.experiments.score_tables import verdict_document, verdict_text
+    from explore_micro.experiments.score_tables import verdict_data
+    from explore_micro.experiments.study.record import StudyRecord
+    from explore_micro.report.subjects.prereg import verified
+    from explore_micro.report.subjects.study import StudyReport
 
     plan = load_plan(path)
     found = asyncio.run(verification.verify(plan, plan.options(given)))
-    document = {"intact": not found.problems, "problems": found.problems, "unchecked": found.unchecked}
-    lines = [f"TAMPERED OR DAMAGED: {problem}" for problem in found.problems] or ["Nothing was changed."]
-    lines += [f"Not checked: {part}" for part in found.unchecked]
-    if found.verdict:
-        document |= verdict_document(found.verdict)
-        lines.append(f"The stored episodes give {verdict_text(found.verdict)}")
-    finish(as_json, document, "\n".join(lines), failed=bool(found.problems))
+    data: dict[str, Any] = {"intact": not found.problems, **vars(found)}
+    if verdict := data.pop("verdict"):
+        data |= StudyReport(verdict).data() if isinstance(verdict, StudyRecord) else verdict_data(verdict)
+    show(verified(found), as_json, data)
 
 
 @prereg.command()
@@ -209,10 +224,13 @@ def decide(path: Path, scores: tuple[Path, ...], as_json: bool) -> None:
     Columns: case, family, baseline and treated (in points of 4), and optionally breaches.
     """
     from explore_micro.experiments.plan import load_plan
-    from explore_micro.experiments.score_tables import read_pairs, verdict_document, verdict_text
+    from explore_micro.experiments.score_tables import read_pairs, verdict_data
+    from explore_micro.records.errors import InputError
+    from explore_micro.report.subjects.prereg import decided
     from explore_micro.stats import decision
 
-    rule = load_plan(path).terms.rule
-    verdicts = [(file, decision.decide(rule, read_pairs(file))) for file in scores]
-    documents = [verdict_document(verdict) | {"file": file} for file, verdict in verdicts]
-    finish(as_json, documents, "\n\n".join(f"{file}\n{verdict_text(verdict)}" for file, verdict in verdicts))
+    terms = load_plan(path).terms
+    if terms.adaptive:
+        raise InputError(f"{path} chooses its own pairs, so run it; a table needs a sequential or fixed plan")
+    verdicts = [(file, decision.decide(terms.rule, read_pairs(file))) for file in scores]
+    show(decided(verdicts), as_json, [verdict_data(verdict) | {"file": file} for file, verdict in verdicts])

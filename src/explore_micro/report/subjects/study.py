@@ -1,0 +1,273 @@
+"""The report on a study: the verdict, what it covers, and what to run next."""
+
+import math
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from explore_micro.experiments.attempts import ATTEMPTS
+from explore_micro.experiments.study import budget
+from explore_micro.experiments.study.record import Row, StudyRecord
+from explore_micro.io.text import counted
+from explore_micro.report.document import (
+    Cell,
+    Check,
+    Document,
+    Facts,
+    IntervalChart,
+    NextStep,
+    PlottedInterval,
+    Section,
+    Suite,
+    Table,
+    Tone,
+    quoted,
+)
+from explore_micro.report.subjects.episodes import Played
+from explore_micro.report.subjects.terms import mistake
+from explore_micro.report.subjects.unfinished import pause_text
+from explore_micro.report.wording import cost_text, figure, listed, percent, signed, span
+from explore_micro.runs.outcome import Outcome
+from explore_micro.runs.store import RunStore
+from explore_micro.stats.pairs import points_of_24
+
+TONES: dict[str, Tone] = {"keep": "good", "reject": "bad", "inconclusive": "open"}
+_MOST_NAMED = 4
+
+
+def go_live(intervention: str, is_card: bool) -> NextStep:
+    if not is_card:
+        return NextStep("A verdict installs nothing. Make the change in your agent, behind a switch.")
+    advice = "A verdict installs nothing. To use the card live, name your agent in place of AGENT:"
+    return NextStep(advice, shlex.join(["explore-micro", "card", "install", "AGENT", "--intervention", intervention]))
+
+
+@dataclass(frozen=True)
+class StudyReport:
+    """`study(...)` returns this."""
+
+    record: StudyRecord
+    store: RunStore | None = None
+    """With the run, a page shows its episodes."""
+
+    @property
+    def decision(self) -> str:
+        return self.record.decision
+
+    def data(self) -> dict[str, Any]:
+        """What `study --json` prints."""
+        record, step = self.record, next(self._next_steps())
+        told = {"reason": self._answer(), "covers": self._covers(), "next": step.command or step.advice}
+        return {"decision": record.decision, **told, **record.model_dump(mode="json")}
+
+    def document(self) -> Document:
+        record, answer = self.record, self._answer()
+        played = Played([Outcome(self.store)]) if self.store else None
+        figures = {"decision": record.decision, "pairs": record.pairs, "gain_in_24": record.gain}
+        name, kept = record.experiment_id, record.decision == "keep"
+        verdict = Check(name, "verdict", None if kept else "failure", answer, answer, figures)
+        return Document(
+            title=f"study {name}",
+            answer=answer,
+            tone=TONES[record.decision],
+            lead=list(filter(None, [self._gain(), self._weak_spot(), self._example(), self._covers(), self._guard()])),
+            next_steps=list(self._next_steps()),
+            notices=list(self._notices()),
+            sections=[self._facts(), *self._pairs(), *map(on_a_page, played.sections() if played else ())],
+            suites=lambda: [Suite(name, [verdict]), *(played.suites() if played else ())],
+            details=played.details if played else tuple,
+        )
+
+    def _answer(self) -> str:
+        record, change = self.record, self.record.intervention
+        cases, keep = _some(record.in_question), record.keep
+        sightings = record.scouting.sightings if record.scouting else ()
+        covered = f"{len({each.case for each in sightings})} of {counted(record.cases, 'case')}"
+        saved = record.saving and f"{percent(abs(record.saving.share))} {'fewer' if record.saving.share >= 0 else 'more'} {record.saving.measure}"
+        margin = keep and f"{figure(round(points_of_24(keep.margin), 1))} points in 24"
+        slips = counted(sum(each.lost > 0 for each in sightings), "episode")
+        reason = {
+            "gain": f"Keep {change}: it helps where the agent is weak.",
+            "saving": f"Keep {change}: it takes {saved}, and loses no more than {margin}.",
+            "harm": f"Reject {change}: the agent loses {f'more than {margin}' if saved else 'points'} with it.",
+            "harm elsewhere": f"Reject {change}: with it the agent loses points again and again on {cases}.",
+            "breaches": f"{'Reject' if record.decision == 'reject' else 'Inconclusive on'} {change}: "
+            "with it the agent makes more breaches than the plan allows.",
+            "futile": f"Reject {change}: it wins back under a third of the points that the agent loses.",
+            "no saving": f"Reject {change}: it takes {saved}, short of the saving that the plan asks for.",
+            "no weak spot": f"No weak spot was found in {covered}, so there is nothing to test a change on.",
+            "no intervention": "Inconclusive: the agent has a weak spot, but "
+            + (f"{change} does not fire there." if change else "no known intervention addresses it."),
+            "scouting": f"Inconclusive: the study stopped while scouting, after {covered}, with losses in {slips}.",
+            "unwired": "Inconclusive: the agent never used the box, so nothing was put to a test.",
+            "faults": f"Inconclusive on {change}: too many episodes got no score.",
+            "crashes": f"Inconclusive on {change}: with it the agent crashed {counted(record.crashes, 'time')}.",
+            "unproved": f"Inconclusive on {change}: {counted(record.pairs, 'pair')} did not show "
+            + ("both the saving and equal care." if saved else "a gain."),
+            "unguarded": f"Inconclusive on {change}: it helps, but too few other cases were checked for harm.",
+            "doubt": f"Inconclusive on {change}: it helps, but may do harm on {cases or 'other cases'}.",
+        }[record.why]
+        return f"{reason} {self._what_remains()}".strip()
+
+    def _what_remains(self) -> str:
+        record, before, after = self.record, self.record.baseline, self.record.treated
+        if not (record.pairs and record.failure and before and after):
+            return ""
+        counts = f"{after.failed} of {counted(record.pairs, 'episode')} with it, against {before.failed} without"
+        others = after.lost_points - after.failed
+        rest = f", and loses other points in {others}{' more' * bool(after.failed)}" * (others > 0)
+        return f"The agent {'still ' * bool(after.failed)}{mistake(record.failure)} in {counts}{rest}."
+
+    def _gain(self) -> str:
+        record, before, after = self.record, self.record.baseline, self.record.treated
+        if record.gain is None or not (record.interval and record.alpha and before and after):
+            return ""
+        sure = "A useless change is kept at most 1 time in" if record.decision == "keep" else ""
+        return (
+            f"The gain is {signed(record.gain)} points in 24 ({1 - 2 * record.alpha:.0%} interval "
+            f"{span(record.interval)}), from {counted(record.pairs, 'pair')} of episodes with and without it. "
+            + (f"{sure} {1 / record.alpha:.0f}." if sure and not record.saving else "")
+        ).strip()
+
+    def _weak_spot(self) -> str:
+        record = self.record
+        if not (record.weak_cases and record.failure) or record.saving:
+            return ""
+        return f"The agent is weak on {_some(record.weak_cases)}: it {mistake(record.failure)}."
+
+    def _example(self) -> str:
+        example = None if self.record.saving else self.record.example
+        return f"For example, on {example.case}, seed {example.seed}: {quoted(example.reason)}" if example else ""
+
+    def _covers(self) -> str:
+        record, tested = self.record, self.record.tested_cases
+        if not tested:
+            return ""
+        varied = [case for case in tested if case not in record.unvaried_cases]
+        parts = [f"fresh variants of {_some(varied)}"] * bool(varied)
+        parts += [f"replays of {_some(record.unvaried_cases)}, with nothing varied"] * bool(record.unvaried_cases)
+        return f"The verdict covers {' and '.join(parts)}, not all tasks."
+
+    def _guard(self) -> str:
+        record, guard = self.record, self.record.guard
+        if not record.pairs or record.saving or (record.decision != "keep" and not guard.cases):
+            return ""
+        if not guard.cases:
+            return "No other case was checked, so harm elsewhere is not ruled out."
+        twins = f" ({counted(len(guard.twins), 'twin')})" * bool(guard.twins)
+        checked = f"On {counted(len(guard.cases), 'other case')}{twins} it lost "
+        lost = f"points on {_some(guard.losing)}" if guard.losing else "nothing"
+        cleared = ", which did not amount to harm when followed up" * (bool(guard.losing) and record.decision == "keep")
+        return f"{checked}{lost}{cleared}. Harm on up to {percent(guard.losing_share_up_to)} of such cases is not ruled out."
+
+    def _notices(self) -> Iterator[str]:
+        record = self.record
+        if record.paused:
+            yield f"The study stopped early: {pause_text(record.paused)}. The verdict holds for what was played."
+        if record.tuned_on:
+            yield f"The change had met {_some(record.tuned_on)} before, so its gain may not carry over to new cases."
+        if earlier := record.earlier_attempts:
+            tries = _some([f"{each.experiment_id} ({each.decision})" for each in earlier])
+            yield f"This change was tested before, in {tries}. Each further try is another chance of a false keep."
+        if record.undecided_points and not record.judge:
+            yield f"With no judge, {counted(record.undecided_points, 'point')} went undecided. None counts as a gain."
+        if record.unscored:
+            yield f"{counted(record.unscored, 'episode')} got no score, the last because of {quoted(record.fault)}."
+        if record.activation is not None and record.activation < 1:
+            yield f"The trigger fired in {percent(record.activation)} of the episodes with the change."
+
+    def _next_steps(self) -> Iterator[NextStep]:
+        record = self.record
+        if record.decision == "keep":
+            yield go_live(record.source or "", record.is_card)
+        if record.why == "unwired" or (record.paused and record.paused.cause == "faults") or record.why == "faults":
+            yield NextStep("Test the wiring, with the same options for the agent:", "explore-micro check")
+        if record.paused:
+            advice = "To check more cases for harm:" if record.decision == "keep" else "To go on:"
+            yield NextStep(advice, self._go_on())
+        elif record.why == "no weak spot":
+            yield NextStep("Turn a failure of your own into a case, and study that:", "explore-micro capture --help")
+        elif record.why == "no intervention":
+            addresses = f"`addresses: [{record.failure}]`"
+            yield NextStep(f"Write a change in `interventions/NAME.yaml` with {addresses}, and study again.")
+        elif record.decision != "keep" and record.traces:
+            advice = "Read the episodes, revise the change, and study again:"
+            yield NextStep(advice, shlex.join(["explore-micro", "report", record.run, "--out", "study.html"]))
+
+    def _go_on(self) -> str:
+        """With twice the budget, if it was the budget that ran out."""
+        record, caps = self.record, self.record.caps
+        ran_out = record.paused is not None and record.paused.cause.startswith("max-")
+        usual = (budget.DEFAULT_EPISODES, budget.DEFAULT_DOLLARS, budget.DEFAULT_MINUTES)
+        words = ["study", "--out", record.run] if record.scouting else ["prereg", "run", self._plan]
+        for (name, cap), default in zip(caps.model_dump().items(), usual, strict=True):
+            flag = name.replace("_", "-")
+            if cap is not None and ran_out and record.paused and record.paused.cause == flag:
+                cap = max(2 * cap, default)
+            if cap is not None and not (record.scouting and math.isclose(cap, default)):
+                words += [f"--{flag}", f"{cap:g}"]
+        sealed = record.traces is not None and record.traces.sealed
+        return shlex.join(["explore-micro", *words, *["--key", "FILE"] * sealed])
+
+    @property
+    def _plan(self) -> str:
+        return str(Path(ATTEMPTS.parent, self.record.traces.plan)) if self.record.traces else ""
+
+    def _facts(self) -> Facts:
+        record, scouting = self.record, self.record.scouting
+        forms = {"actions": "{:,.1f}", "tokens": "{:,.0f}", "dollars": "${:,.4f}"}
+        changes = [
+            f"{name} from {forms[name].format(before)} to {forms[name].format(after)}"
+            for name, (before, after) in record.per_episode.items()
+            if before or after
+        ]
+        scouted = f" ({scouting.spent.episodes} scouting)" if scouting and scouting.spent.episodes else ""
+        time = f"{record.seconds / 60:.0f} min" if record.seconds > 120 else f"{record.seconds:.0f} s"
+        cost = f"{counted(record.episodes_played, 'episode')}{scouted}, {time}, cost {cost_text(record.usage)}"
+        verify = f"; `explore-micro prereg verify {self._plan}` checks it" if record.traces else ""
+        return Facts(
+            pairs=[
+                ("Agent", quoted(record.player)),
+                ("Per episode", "; ".join(changes)),
+                ("Spent", cost),
+                ("Scouted from", (scouting and scouting.earlier_run) or ""),
+                ("Record", f"{record.run}{verify}"),
+            ]
+        )
+
+    def _pairs(self) -> Iterator[Section]:
+        record = self.record
+        if record.gain is not None and record.interval and record.keep:
+            yield IntervalChart(
+                title="The gain against the keep bar",
+                rows=[PlottedInterval("Tested cases", record.gain, record.interval)],
+                unit="gain, in points of 24",
+                bar=points_of_24(-record.keep.margin if record.saving else record.keep.bar),
+            )
+        if record.rows:
+            yield Table(
+                title="The pairs, in the order drawn",
+                note="In the guard, the agent plays without the change only if it lost a point with it.",
+                headings=["Step", "Case", "Without", "With"],
+                rows=list(map(_row, record.rows)),
+                page_only=True,
+            )
+
+
+def on_a_page(section: Section) -> Section:
+    return replace(section, page_only=True)
+
+
+def _row(row: Row) -> list[str | Cell]:
+    before = "not played" if row.stage == "guard" and row.treated == row.possible else "no score"
+    before = before if row.baseline is None else figure(row.baseline)
+    if row.treated is None or row.baseline is None or row.treated == row.baseline:
+        return [row.stage, row.case, before, "no score" if row.treated is None else figure(row.treated)]
+    return [row.stage, row.case, before, Cell(figure(row.treated), "good" if row.treated > row.baseline else "bad")]
+
+
+def _some(names: Sequence[str]) -> str:
+    more = len(names) - _MOST_NAMED
+    return listed([*names[:_MOST_NAMED], f"{more} more"] if more > 1 else names)
