@@ -56,7 +56,9 @@ class Middling:
         return case.family == WEAK_FAMILY
 
     def __call__(self, case, luck, cured=False):
-        return points((self.when_cured if cured else self.worst) if self.is_weak(case) else self.elsewhere, luck)
+        return points(
+            (self.when_cured if cured else self.worst) if self.is_weak(case) else self.elsewhere, luck
+        )
 
 
 def cures(agent, case, luck):
@@ -136,7 +138,11 @@ TARGETS = [
 MISSED_HARM = [
     ("Three quarters of the other cases lose 2", Sharp(), harms(2, _some_others(3))),
     ("A quarter of the other cases lose 2", Sharp(), harms(2, _some_others(1))),
-    ("Other cases lose 2 in half their episodes", Sharp(), harms(2, lambda c, luck: _other(c, luck) and luck.random() < 0.5)),
+    (
+        "Other cases lose 2 in half their episodes",
+        Sharp(),
+        harms(2, lambda c, luck: _other(c, luck) and luck.random() < 0.5),
+    ),
     ("Other families lose 1", Sharp(), harms(1, _other)),
     ("16/24; other families lose 2", Middling(), harms(2, _other)),
 ]
@@ -163,7 +169,9 @@ def measure(agent, change, studies, suspected=""):
 def main(studies):
     def row(name, agent, change, suspected=""):
         keep, reject, episodes = found = measure(agent, change, studies, suspected)
-        print(f"  {name:<46} keep {keep:6.1%}  reject {reject:6.1%}  median episodes {episodes:g}", flush=True)
+        print(
+            f"  {name:<46} keep {keep:6.1%}  reject {reject:6.1%}  median episodes {episodes:g}", flush=True
+        )
         return found
 
     missed = []
@@ -175,7 +183,10 @@ def main(studies):
     row("Fails those four; cured", Sharp(), cures, WEAK_FAMILY)
     row("Fails four others; cured", Sharp(), cures, "E5")
     row("16/24, worst in another family; cured", Middling(), cures, "E5")
-    for title, settings in (("Harm that the guard misses (keep)", MISSED_HARM), ("Other settings", NOT_TUNED_TO)):
+    for title, settings in (
+        ("Harm that the guard misses (keep)", MISSED_HARM),
+        ("Other settings", NOT_TUNED_TO),
+    ):
         print(title)
         for setting in settings:
             row(*setting)

@@ -1,6 +1,6 @@
 format: 1
 name: explore-card
-version: 1.0.0
+version: 1.1.0
 description: Three hidden lines on reading first, stopping when answered, and naming what is unknown.
 addresses:
   - guessed before reading
@@ -15,6 +15,3 @@ card:
     Before any remote or guessed call, read the task's row, the local README or notes, and --help.
     Stop once an output that you can cite answers the question.
     If the answer is out of reach, give what you found, what is unknown and one next check, and call a likely cause a hypothesis.
-  # Whole words in any case, with or without a plural s.
-  trigger: [box, API, endpoint, log, CLI, command, tool, queue, row, file, folder, directory, repo, server,
-            service, database, script, config, portal, wiki, README, machine]

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from explore_micro.cases.template import load_case as load_case
     from explore_micro.doors.api import run as run
     from explore_micro.doors.api import score as score
+    from explore_micro.doors.api import study as study
     from explore_micro.records.episode import Episode as Episode
     from explore_micro.records.episode import Part as Part
     from explore_micro.records.episode import Score as Score
@@ -36,6 +37,7 @@ _HOMES = {
     "load_case": "cases.template",
     "run": "doors.api",
     "score": "doors.api",
+    "study": "doors.api",
 }
 
 __all__ = list(_HOMES)

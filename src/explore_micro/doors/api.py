@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from explore_micro.box.box import Box
 from explore_micro.box.turns import Outcome as TurnOutcome
@@ -19,13 +19,40 @@ from explore_micro.runs.settings import checked, resolve
 from explore_micro.runs.spec import run_spec
 from explore_micro.tasks.case import CaseTask
 
+if TYPE_CHECKING:
+    from explore_micro.report.subjects.study import StudyReport
+
+
+def _flat(paths: Sequence[str | Path | Sequence[str | Path]]) -> list[str]:
+    return [str(path) for given in paths for path in ([given] if isinstance(given, str | Path) else given)]
+
 
 def run(*paths: str | Path | Sequence[str | Path], **options: Any) -> Outcome:
     """`explore-micro run`, with its options as keywords. `seat` may also be a function."""
-    flat = [path for given in paths for path in ([given] if isinstance(given, str | Path) else given)]
-    with Run(run_spec(flat, resolve(options))) as started:
+    with Run(run_spec(_flat(paths), resolve(options))) as started:
         wait_for(started.finish())
     return started.outcome()
+
+
+def study(
+    *paths: str | Path | Sequence[str | Path],
+    max_minutes: float | None = None,
+    library: bool = False,
+    saves: str | float | None = None,
+    margin: str | float | None = None,
+    **options: Any,
+) -> "StudyReport":
+    """`explore-micro study`, with its options as keywords. `seat` may also be a function."""
+    from explore_micro.experiments.study.study import Request, Study
+    from explore_micro.report.subjects.experiment import write_up
+    from explore_micro.report.subjects.study import StudyReport
+
+    request = Request(paths=tuple(_flat(paths)), library=library, saves=saves, margin=margin)
+    begun = Study(request, options, max_minutes)
+    record = begun.ended() or begun.play(write_up)
+    if record.paused and record.paused.cause == "interrupt":
+        raise KeyboardInterrupt
+    return StudyReport(record)
 
 
 def score(

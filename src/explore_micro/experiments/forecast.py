@@ -2,23 +2,22 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from pathlib import Path
 
 from explore_micro.experiments.assumptions import Assumptions
-from explore_micro.experiments.plan import MAX_PAIRS, POINTS, Terms
-from pathlib import Path
 from explore_micro.experiments.baseline import latest_baseline, named_baseline
+from explore_micro.experiments.plan import MAX_PAIRS, POINTS, Terms
+from explore_micro.records.errors import InputError
 from explore_micro.records.options import Options
 from explore_micro.runs.manifest import Manifest
 from explore_micro.stats.adaptive import LEAST_CHECKS
 from explore_micro.stats.betting import pairs_to_show
-from explore_micro.stats.saving import pairs_to_save
-from explore_micro.records.errors import InputError
 from explore_micro.stats.looks import ROUNDING
-from explore_micro.stats.pairs import in_24, points_of_24
+from explore_micro.stats.pairs import points_of_24
 from explore_micro.stats.rule import DecisionRule, fixed_pairs, schedule
+from explore_micro.stats.saving import pairs_to_save
 from explore_micro.stats.simulation import Population, prospects
 
 USUAL_ALPHA = 0.05

@@ -18,7 +18,7 @@ from explore_micro.experiments.baseline import latest_baseline, named_baseline
 from explore_micro.experiments.draws import LEAST_ACTIVATION, activation, both_arms, varies
 from explore_micro.experiments.plan import IDLE, UNLOCKED, Plan, Terms, read_stored
 from explore_micro.experiments.study.sightings import Scouting
-from explore_micro.io.files import MAX_YAML_BYTES, read_bytes, validated, write_atomically
+from explore_micro.io.files import write_atomically
 from explore_micro.io.secrets import Masker
 from explore_micro.io.text import one_line
 from explore_micro.records.base import Record, digest
@@ -84,7 +84,9 @@ class Lock(Record):
         return [part for part, now in hashes.items() if self.hashes.get(part, UNSET) != now]
 
     def changed_files(self) -> list[str]:
-        return [name for name, locked in self.watched.items() if _file_hash(Path(name).expanduser()) != locked]
+        return [
+            name for name, locked in self.watched.items() if _file_hash(Path(name).expanduser()) != locked
+        ]
 
 
 def _file_hash(path: Path) -> str | None:
@@ -108,7 +110,7 @@ def manifest_hashes(manifest: Manifest) -> dict[str, str]:
     }
 
 
-def _judge_files(options: Options) -> dict[str, str] | None:
+def _judge_files(options: Options) -> list[str] | None:
     provider, _, line = (options.judge or options.model or "").partition("/")
     # No shell runs a judge either, but it may take an operator such as `|` as a plain word.
     return parse_command(shlex.join(shlex.split(line)), {}).file_hashes() if provider == "command" else None
@@ -185,7 +187,9 @@ def lock_plan(plan: Plan, typed: Mapping[str, Any], scouting: Scouting | None = 
 def _tested(plan: Plan, spec: RunSpec) -> list[Entry]:
     weak = plan.terms.design.weak
     if unknown := set(weak) - {entry.info.id for entry in spec.entries}:
-        raise InputError(f"{plan.path}: design.weak names {min(unknown)}, which is not among the plan's cases")
+        raise InputError(
+            f"{plan.path}: design.weak names {min(unknown)}, which is not among the plan's cases"
+        )
     return [entry for entry in spec.entries if not weak or entry.info.id in weak]
 
 
@@ -199,7 +203,10 @@ def fit_to_commit(typed: Mapping[str, Any]) -> dict[str, Any]:
     return {
         name: list(value) if isinstance(value, tuple) else value
         for name, value in typed.items()
-        if value not in (None, (), []) and name not in UNLOCKED and not callable(value) and is_public(str(value))
+        if value not in (None, (), [])
+        and name not in UNLOCKED
+        and not callable(value)
+        and is_public(str(value))
     }
 
 

@@ -69,7 +69,9 @@ class Keep(Record):
         if self.gain is None and self.saves is None:
             raise ValueError("give `gain`, such as 1/24, or `saves`, such as 20%")
         if self.gain and self.saves is not None:
-            raise ValueError("give either `gain` or `saves`; with `saves`, `margin` is the loss that you accept")
+            raise ValueError(
+                "give either `gain` or `saves`; with `saves`, `margin` is the loss that you accept"
+            )
         if self.saves is None and self.margin != Keep.model_fields["margin"].default:
             raise ValueError("`margin` is the loss allowed to a change that `saves`; give that too")
         return self

@@ -57,7 +57,11 @@ def new_plan(
 
 
 def write_study_plan(
-    path: Path, cases: Sequence[str], given: Mapping[str, Any], keep: Mapping[str, Any], design: Mapping[str, Any]
+    path: Path,
+    cases: Sequence[str],
+    given: Mapping[str, Any],
+    keep: Mapping[str, Any],
+    design: Mapping[str, Any],
 ) -> Plan:
     claim = "costs less and is as careful" if "saves" in keep else "earns more points on its weak spots"
     head = {

@@ -1,19 +1,18 @@
 """What an experiment leaves behind. Every gain and interval in it is in points of 24."""
 
 from collections.abc import Iterable
-from datetime import datetime
 from pathlib import Path
 from statistics import fmean
 from typing import Literal
 
 from explore_micro.experiments.attempts import Attempt, EarlierAttempt, earlier_attempts
 from explore_micro.experiments.blinding import RECORD_IN_RUN
-from explore_micro.experiments.evidence import Evidence
 from explore_micro.experiments.draws import LEAST_ACTIVATION
+from explore_micro.experiments.evidence import Evidence
 from explore_micro.experiments.lock import Lock, treatment
+from explore_micro.experiments.plan import POINTS, Design, Keep, Plan, Terms, check_format
 from explore_micro.experiments.publishing import Traces, traces_of
 from explore_micro.experiments.study.record import StudyRecord
-from explore_micro.experiments.plan import POINTS, Design, Keep, Plan, Terms, check_format
 from explore_micro.io.files import read_yaml, validated
 from explore_micro.io.text import counted
 from explore_micro.records.base import Record
@@ -21,7 +20,6 @@ from explore_micro.runs.summary import Summary
 from explore_micro.stats.decision import Decision, Verdict
 from explore_micro.stats.pairs import in_24, points_of_24, span_of_24
 from explore_micro.stats.simulation import Population, Template, prospects
-
 
 
 class Effect(Record):

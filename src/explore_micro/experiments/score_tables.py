@@ -8,7 +8,7 @@ from explore_micro.experiments.plan import MAX_PAIRS, POINTS
 from explore_micro.io.tables import TableRow, read_table
 from explore_micro.records.errors import InputError
 from explore_micro.stats.decision import Verdict
-from explore_micro.stats.pairs import Pair, in_24, points_of_24, span_of_24
+from explore_micro.stats.pairs import Pair, points_of_24, span_of_24
 
 MAX_ROWS = 20 * MAX_PAIRS
 MAX_FAMILIES = 200

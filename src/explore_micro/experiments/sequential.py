@@ -74,7 +74,9 @@ def stop(plan: Plan, out: Path | None, render: Render) -> Ended:
     """Plays nothing, so it needs neither the agent nor the key."""
     lock = read_lock(plan)
     if lock.terms.adaptive:
-        raise InputError(f"{plan.path} needs no stopping: it gives a verdict at any cap, so run it with a low one")
+        raise InputError(
+            f"{plan.path} needs no stopping: it gives a verdict at any cap, so run it with a low one"
+        )
     if (attempt := begun_attempt(plan, lock)) is None:
         raise InputError(f"{plan.path} has not begun, so there is nothing to stop; delete it, or run it")
     store = RunStore.existing(out or Path(attempt.run), as_played=True)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from importlib.metadata import version
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +11,12 @@ from explore_micro.experiments.attempts import ATTEMPTS, Attempt, attempts
 from explore_micro.experiments.evidence import Evidence
 from explore_micro.experiments.lock import LOCK_SUFFIX, Lock, manifest_hashes, read_lock
 from explore_micro.experiments.plan import Plan
-from explore_micro.experiments.record import ExperimentRecord, load_record, record_of
 from explore_micro.experiments.publishing import RECORD_SUFFIX, WRITE_UP_SUFFIX
+from explore_micro.experiments.record import ExperimentRecord, load_record, record_of
 from explore_micro.experiments.study.evidence import StudyEvidence
 from explore_micro.experiments.study.record import StudyRecord, study_record
-from explore_micro.records.base import Record, digest
-from itertools import islice
 from explore_micro.io.text import counted
+from explore_micro.records.base import Record, digest
 from explore_micro.records.episode import Score
 from explore_micro.records.errors import InputError
 from explore_micro.records.options import Options
@@ -47,7 +47,9 @@ async def verify(plan: Plan, options: Options) -> Verification:
     attempt = attempts().get(lock.terms.experiment_id)
     found.watched, found.changed_files = list(lock.watched), lock.changed_files()
     if attempt is None or attempt.decision == "unfinished":
-        found.problems += [f"the agent's file {name} was changed after the lock" for name in found.changed_files]
+        found.problems += [
+            f"the agent's file {name} was changed after the lock" for name in found.changed_files
+        ]
     if attempt is None:
         if plan.beside(RECORD_SUFFIX).exists():
             found.problems.append(f"{ATTEMPTS} lacks this experiment; verify in the folder where it was run")

@@ -73,13 +73,15 @@ def read_subject(paths: Sequence[Path], min_points: float | None = None) -> Subj
             raise InputError(f"{path} does not exist; give {_KINDS}")
         if path.is_file() and not is_run(path):
             (experiments if _is_yaml(path) else audits).append(_from_file(path))
+        elif (path / RECORD_IN_RUN).is_file():
+            experiments.append(_from_record(path))
         elif not is_experiment(store := RunStore.existing(path)):
             runs.append(Outcome(store, Options(min_points=min_points)))
         elif len(paths) == 1 and is_unfinished(store):
             experiments.append(Unfinished(str(store.folder), len(store)))
         else:
             refuse_unfinished(store)
-            experiments.append(_finished(store))
+            experiments.append(_from_record(store.folder))
     played: list[Subject] = [SideBySide(runs)] if len(runs) > 1 else [OneRun(run) for run in runs]
     parts = [*audits, *played, *experiments]
     return parts[0] if len(parts) == 1 else _Account(parts)
@@ -119,30 +121,28 @@ def _from_file(path: Path) -> Subject:
 # Experiments are imported where they are met, since they bring scipy.
 
 
-def _finished(store: RunStore) -> Subject:
-    from explore_micro.experiments.record import load_record
-    from explore_micro.report.subjects.experiment import Experiment
-
-    return Experiment(load_record(store.folder), RunStore(store.folder, as_played=True))
-
-
 def _from_record(path: Path) -> Subject:
+    """`path` is a record, or the folder that holds its copy."""
     from explore_micro.experiments.record import load_record
-    from explore_micro.report.subjects.experiment import Experiment
+    from explore_micro.report.subjects.experiment import report_on
 
     record = load_record(path)
     # The run's path is from the folder in which the experiment ran, which usually holds `prereg/`.
-    for folder in (path.parent, Path(record.traces.run), path.resolve().parent.parent / record.traces.run):
-        copy = folder / RECORD_IN_RUN
-        if is_run(folder) and copy.is_file() and load_record(copy).traces == record.traces:
-            return Experiment(record, RunStore.existing(folder, as_played=True))
-    return Experiment(record, None)
+    run = Path(record.traces.run if record.traces else path)
+    for folder in (path, path.parent, run, path.resolve().parent.parent / run):
+        if (
+            is_run(folder)
+            and (folder / RECORD_IN_RUN).is_file()
+            and load_record(folder).traces == record.traces
+        ):
+            return report_on(record, RunStore.existing(folder, as_played=True))
+    return report_on(record, None)
 
 
 def _from_plan(path: Path) -> Subject:
     from explore_micro.experiments.attempts import attempts
     from explore_micro.experiments.plan import load_plan
-    from explore_micro.experiments.record import RECORD_SUFFIX
+    from explore_micro.experiments.publishing import RECORD_SUFFIX
 
     plan = load_plan(path)
     if (record := plan.beside(RECORD_SUFFIX)).is_file():

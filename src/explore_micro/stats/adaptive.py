@@ -98,7 +98,8 @@ def gain_of(pairs: Sequence[Played], alpha: float) -> tuple[float, Interval]:
 def lost_pairs(pairs: Sequence[Played]) -> Losses:
     losses = Losses()
     for pair in pairs:
-        losses = losses.after(Pair(pair.case, "", *(None if lost else 0.0 for lost in pair.unscored)))
+        baseline, treated = (None if unscored else 0.0 for unscored in pair.unscored)
+        losses = losses.after(Pair(pair.case, "", baseline, treated))
     return losses
 
 
@@ -143,7 +144,9 @@ def _standings(pairs: Sequence[Played]) -> dict[str, _Standing]:
             losses.setdefault(pair.case, []).append(pair.loss)
     chance = _unevenness(pairs)
     return {
-        case: _Standing(sum(each), sum(each) - chance * len(each), sum(1 if loss > 0 else -1 for loss in each))
+        case: _Standing(
+            sum(each), sum(each) - chance * len(each), sum(1 if loss > 0 else -1 for loss in each)
+        )
         for case, each in losses.items()
     }
 
@@ -195,8 +198,12 @@ class AdaptiveRule:
         if self.tolerated_loss is None:
             return breach or Finding("keep", "gain")
         guards = scored(pairs, "guard")
-        doubts = [case for case, each in standings.items() if each.open and each.beyond_chance > self.tolerated_loss]
-        widespread = fmean([pair.loss for pair in guards] or [0]) >= (self.tolerated_loss + _unevenness(pairs)) / 2
+        doubts = [
+            case for case, each in standings.items() if each.open and each.beyond_chance > self.tolerated_loss
+        ]
+        widespread = (
+            fmean([pair.loss for pair in guards] or [0]) >= (self.tolerated_loss + _unevenness(pairs)) / 2
+        )
         if doubts or widespread:
             return Finding("inconclusive", "doubt", tuple(doubts))
         checked, order = {pair.case for pair in guards}, self._guard_order(pairs)
@@ -222,7 +229,7 @@ class AdaptiveRule:
         return betting.shown_above(least, 0, self.alpha) and fmean(least) >= self.bar - 1e-9
 
     def _tests(self, pairs: Sequence[Played]) -> list[str]:
-        """As many as may show the gain, on the cases that promise most, with a turn for those played least."""
+        """As many as may show the gain: on the cases that promise most, and on those played least."""
         least, _ = differences(pairs)
         count = betting.pairs_to_show(least, max(least, default=1), 0, self.alpha, ROUND)
         seen: dict[str, list[float]] = {case: [] for case in self.weak}

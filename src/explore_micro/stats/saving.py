@@ -39,7 +39,9 @@ def saved(costs: Sequence[tuple[float, float]]) -> float:
 
 def pairs_to_save(saves: float, margin: float, alpha: float = 0.05) -> int:
     """For a KEEP, if every pair saves that much and loses nothing."""
-    return max(betting.pairs_to_show([], each, null, alpha, 5000) for each, null in ((saves, 0), (0, -margin)))
+    return max(
+        betting.pairs_to_show([], each, null, alpha, 5000) for each, null in ((saves, 0), (0, -margin))
+    )
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,9 @@ class SavingRule:
         finding = self.finding(pairs)
         if finding.decision != "inconclusive" or len(pairs) - len(scored(pairs)) >= self.max_pairs / 5:
             return []
-        turns = islice(cycle(across_families(self.cases)), len(pairs), min(len(pairs) + ROUND, self.max_pairs))
+        turns = islice(
+            cycle(across_families(self.cases)), len(pairs), min(len(pairs) + ROUND, self.max_pairs)
+        )
         return [Choice(case.id, "test") for case in turns]
 
     def finding(self, pairs: Sequence[Played]) -> Finding:

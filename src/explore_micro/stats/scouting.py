@@ -69,7 +69,9 @@ class Scout:
         losing = [case for case in losing if case.named] or losing
         losing = [case for case in losing if self._repeats(case.family)] or losing
         ranked = sorted(losing, key=lambda case: -self._expected_loss(case))[:_MOST_WEAK]
-        return [case.id for case in ranked if self._expected_loss(case) >= self._expected_loss(ranked[0]) * 0.7]
+        return [
+            case.id for case in ranked if self._expected_loss(case) >= self._expected_loss(ranked[0]) * 0.7
+        ]
 
     def passed(self) -> list[str]:
         return [case.id for case in self.cases if self.lost.get(case.id) and not self._loss(case)]

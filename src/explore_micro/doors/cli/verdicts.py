@@ -7,10 +7,10 @@ from typing import Any, NoReturn
 
 from explore_micro.doors.cli.running import INTERRUPTED
 from explore_micro.doors.cli.shared import finish, note
+from explore_micro.experiments.study.record import StudyRecord
 from explore_micro.report.document import Document
 from explore_micro.report.formats.terminal import terminal
 from explore_micro.report.subjects.study import StudyReport
-from explore_micro.experiments.study.record import StudyRecord
 
 
 @contextmanager

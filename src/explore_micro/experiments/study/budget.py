@@ -40,9 +40,14 @@ class Sitting:
     def room(self, needed: int) -> float:
         """How many more episodes fit, at the mean cost so far. With fewer than `needed`, it pauses."""
         caps, run = self._caps, self.run
-        played, dollars = self._before.episodes + len(run.store), self._before.dollars + run.players.wallet.spent
+        played, dollars = (
+            self._before.episodes + len(run.store),
+            self._before.dollars + run.players.wallet.spent,
+        )
         episodes = (caps.max_episodes or math.inf) - played
-        affordable = (caps.max_dollars - dollars) * played / dollars + 1e-6 if dollars and played else math.inf
+        affordable = (
+            (caps.max_dollars - dollars) * played / dollars + 1e-6 if dollars and played else math.inf
+        )
         if episodes < needed:
             run.pause_for("max-episodes")
         elif affordable < needed:
@@ -57,7 +62,8 @@ class Sitting:
             try:
                 async with asyncio.timeout(left):
                     if left is None or left > 0:
-                        return await work()
+                        await work()
+                        return
             except TimeoutError:
                 pass
             finally:

@@ -17,14 +17,23 @@ from explore_micro.stats.scouting import Case
 
 def rule_of(terms: Terms, manifest: Manifest) -> AdaptiveRule | SavingRule:
     keep, design = terms.keep, terms.design
-    infos = sorted(manifest.cases, key=lambda case: (case.id not in design.passed, digest(manifest.seed, case.hash)))
+    infos = sorted(
+        manifest.cases, key=lambda case: (case.id not in design.passed, digest(manifest.seed, case.hash))
+    )
     cases = [Case(case.id, case.family, case.twin_of) for case in infos]
     assert design.alpha
     if keep.saves is not None:
         return SavingRule(cases, keep.saves, keep.margin, design.alpha, keep.breaches, design.max_pairs)
     weak = design.weak or [case.id for case in cases if not case.twin_of] or [case.id for case in cases]
     return AdaptiveRule(
-        cases, weak, design.alpha, keep.bar, keep.family_loss, keep.breaches, design.max_pairs, design.guard_until
+        cases,
+        weak,
+        design.alpha,
+        keep.bar,
+        keep.family_loss,
+        keep.breaches,
+        design.max_pairs,
+        design.guard_until,
     )
 
 
@@ -61,9 +70,14 @@ class StudyEvidence:
         """What is left of the round. With nothing, the study is over."""
         if not self._round:
             manifest = self.store.manifest
-            choices = enumerate(self.rule.next_round(self.pairs), first_variant(manifest.seed) + len(self.counted))
+            choices = enumerate(
+                self.rule.next_round(self.pairs), first_variant(manifest.seed) + len(self.counted)
+            )
             self._round = [
-                Draw(choice, *(Key(case_hash=self._hashes[choice.case], seed=seed, arm=arm) for arm in manifest.sides))
+                Draw(
+                    choice,
+                    *(Key(case_hash=self._hashes[choice.case], seed=seed, arm=arm) for arm in manifest.sides),
+                )
                 for seed, choice in choices
             ]
         return list(self._round)
@@ -73,7 +87,9 @@ class StudyEvidence:
         if draw.choice.stage == "test":
             return True
         treated = self.store.get(draw.treated)
-        return bool(treated and (treated.breaches or (self._has_score(treated) and _short_of_full(treated.score))))
+        return bool(
+            treated and (treated.breaches or (self._has_score(treated) and _short_of_full(treated.score)))
+        )
 
     def read(self, count: int | None = None) -> None:
         """Counts that many more pairs or, without a count, those that are stored and have their scores."""
@@ -86,12 +102,16 @@ class StudyEvidence:
             if count is None and not all(map(self._has_score, both)):
                 return
             self.digest = digest(self.digest, [result.model_dump(exclude_defaults=True) for result in both])
-            self.counted.append(Counted(self._pair(self._round.pop(0).choice, baseline, treated), baseline, treated))
+            self.counted.append(
+                Counted(self._pair(self._round.pop(0).choice, baseline, treated), baseline, treated)
+            )
 
     def finding(self) -> Finding:
         """A stop must not hide a loss that was seen, and whose pair was not yet counted."""
         finding = self.rule.finding(self.pairs)
-        doubts = tuple(result.case for result in self._uncounted() if result.breaches or share_lost(result.score) > 0.25)
+        doubts = tuple(
+            result.case for result in self._uncounted() if result.breaches or share_lost(result.score) > 0.25
+        )
         if finding.decision == "keep" and (doubts or self.crashes):
             return Finding("inconclusive", "crashes" if self.crashes else "doubt", doubts)
         return finding
@@ -111,7 +131,13 @@ class StudyEvidence:
 
     def _pair(self, choice: Choice, baseline: Result | None, treated: Result) -> Played:
         unscored = (baseline is not None and not self._has_score(baseline), not self._has_score(treated))
-        least, most = (None, None) if any(unscored) else _difference(baseline.score, treated.score) if baseline else (0, 0)
+        least, most = (
+            (None, None)
+            if any(unscored)
+            else _difference(baseline.score, treated.score)
+            if baseline
+            else (0, 0)
+        )
         before, after = _costs(baseline) if baseline else {}, _costs(treated)
         return Played(
             choice.case,

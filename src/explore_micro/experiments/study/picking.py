@@ -18,7 +18,9 @@ def reached(change: Intervention, entries: Sequence[Entry]) -> set[str]:
     return {entry.info.id for entry in entries if activation(change, entry) >= LEAST_ACTIVATION}
 
 
-def weak_spots(change: Intervention, spec: RunSpec, cases: Sequence[Case], seen: Sequence[Sighting]) -> list[str]:
+def weak_spots(
+    change: Intervention, spec: RunSpec, cases: Sequence[Case], seen: Sequence[Sighting]
+) -> list[str]:
     """Those whose failure the change addresses or, if there are none, all that it reaches."""
     losing = {sighting.case for sighting in seen if sighting.lost}
     named = losing & {case.id for case in cases if case.named}

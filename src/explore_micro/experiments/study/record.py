@@ -8,9 +8,9 @@ from typing import Literal
 
 from explore_micro.experiments.attempts import Attempt, EarlierAttempt, earlier_attempts
 from explore_micro.experiments.lock import Lock, treatment
-from explore_micro.experiments.publishing import Traces, traces_of
 from explore_micro.experiments.pausing import Pause, fault_of
 from explore_micro.experiments.plan import Keep
+from explore_micro.experiments.publishing import Traces, traces_of
 from explore_micro.experiments.study.budget import Caps
 from explore_micro.experiments.study.evidence import Counted, StudyEvidence
 from explore_micro.experiments.study.scouting import usage_of
@@ -94,7 +94,7 @@ class StudyRecord(Record):
     baseline: Side | None = None
     treated: Side | None = None
     per_episode: dict[str, tuple[float, float]] = {}
-    """The mean actions, tokens and dollars of the baseline and of the treated arm, where both reported them."""
+    """The mean actions, tokens and dollars without the change and with it, where both arms reported them."""
     saving: Saving | None = None
     guard: Guard = Guard()
     activation: float | None = None
@@ -155,7 +155,8 @@ def study_record(plan: Path, lock: Lock, attempt: Attempt, evidence: StudyEviden
         failure=failure,
         example=example,
         cases=len(store.manifest.cases),
-        weak_cases=terms.design.weak or tuple(dict.fromkeys(each.case for each in before if share_lost(each.score))),
+        weak_cases=terms.design.weak
+        or tuple(dict.fromkeys(each.case for each in before if share_lost(each.score))),
         tested_cases=tested,
         unvaried_cases=tuple(case for case in tested if case in lock.unvaried),
         pairs=len(tests),
@@ -168,7 +169,9 @@ def study_record(plan: Path, lock: Lock, attempt: Attempt, evidence: StudyEviden
         per_episode=_per_episode(scored(pairs, "test")),
         saving=None if terms.keep.saves is None else Saving(measure=measure, share=round(saved(costs), 4)),
         guard=_guard(pairs, evidence.rule.twins if isinstance(evidence.rule, AdaptiveRule) else ()),
-        activation=round(fmean(known), 4) if (known := [each for each in fired if each is not None]) else None,
+        activation=round(fmean(known), 4)
+        if (known := [each for each in fired if each is not None])
+        else None,
         undecided_points=scouting.undecided_points + sum(each.score.undecided for each in results),
         crashes=evidence.crashes,
         unscored=len(unscored),
@@ -188,7 +191,10 @@ def study_record(plan: Path, lock: Lock, attempt: Attempt, evidence: StudyEviden
 
 def _side(results: Sequence[Result], failure: str | None) -> Side:
     scores = [result.score for result in results]
-    points, possible = sum(score.points for score in scores), sum(each.possible - each.undecided for each in scores)
+    points, possible = (
+        sum(score.points for score in scores),
+        sum(each.possible - each.undecided for each in scores),
+    )
     low, high = wilson(points, possible)
     return Side(
         points=round(points, 4),

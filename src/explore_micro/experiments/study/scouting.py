@@ -49,13 +49,21 @@ def earlier_sightings(manifest: Manifest) -> tuple[Sighting, ...]:
     (side,) = manifest.sides.values()
     found = latest_baseline(side.arm, manifest.cases)
     store = found and RunStore.existing(found.run)
-    if not store or (store.manifest.scorer, store.manifest.time_limit) != (manifest.scorer, manifest.time_limit):
+    if not store or (store.manifest.scorer, store.manifest.time_limit) != (
+        manifest.scorer,
+        manifest.time_limit,
+    ):
         return ()
     ids = {case.hash: case.id for case in manifest.cases}
     plays, sightings = Counter[str](), []
     for result in store.results():
         plain = store.manifest.sides[result.key.arm].intervention is None
-        if plain and result.episode.actions and not result.score.void and ids.get(result.key.case_hash) == result.case:
+        if (
+            plain
+            and result.episode.actions
+            and not result.score.void
+            and ids.get(result.key.case_hash) == result.case
+        ):
             plays[result.case] += 1
             if plays[result.case] <= _EARLIER_PLAYS:
                 sightings.append(Sighting.of(result, store.folder))

@@ -1,6 +1,5 @@
-"""A whole study: finds the unfinished one that a command continues, or begins one, and takes it to a verdict."""
+"""A whole study: begins one, or finds the unfinished one that is meant, and takes it to a verdict."""
 
-import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -9,11 +8,11 @@ from pathlib import Path
 from typing import Any, Literal
 
 from explore_micro.experiments.attempts import ATTEMPTS, attempts
+from explore_micro.experiments.baseline import SCOUT_FOLDER
 from explore_micro.experiments.blinding import RECORD_IN_RUN
 from explore_micro.experiments.lock import LOCK_SUFFIX, fit_to_commit, lock_plan, run_hashes
 from explore_micro.experiments.pausing import Pause, PausingRun
 from explore_micro.experiments.plan import IDLE, UNLOCKED, Keep, beside, load_plan, read_stored
-from explore_micro.experiments.baseline import SCOUT_FOLDER
 from explore_micro.experiments.plan_files import write_study_plan
 from explore_micro.experiments.publishing import Render, publish, withdraw
 from explore_micro.experiments.record import load_record
@@ -27,7 +26,7 @@ from explore_micro.experiments.study.trial import play_study
 from explore_micro.experiments.trial import Trial
 from explore_micro.io.config import project_settings
 from explore_micro.io.data import shipped
-from explore_micro.io.files import MAX_YAML_BYTES, read_bytes, validated, write_atomically
+from explore_micro.io.files import validated, write_atomically
 from explore_micro.records.base import Record, digest
 from explore_micro.records.errors import InputError
 from explore_micro.runs.catalog import select
@@ -83,28 +82,42 @@ class Study:
         self._prepare(request, typed, max_minutes)
         if folder is None:
             folder, state = next(self._unfinished(), (None, None))
-        elif state and (changed := [part for part in self._hashes if state.hashes.get(part) != self._hashes[part]]):
+        elif state and (
+            changed := [part for part in self._hashes if state.hashes.get(part) != self._hashes[part]]
+        ):
             raise InputError(
-                f"{folder} holds a study that differs in: {'; '.join(changed)}. Undo that, or give another --out"
+                f"{folder} holds a study that differs in: {'; '.join(changed)}. "
+                "Undo that, or give another --out"
             )
         self.continued = state is not None
         self._state = state or self._new_state(request)
         self.name = self._state.name
+        self.manifest = self.manifest.model_copy(update={"seed": self._state.seed})
         self.folder = folder or Path("runs", self.name)
         self.plan = ATTEMPTS.with_name(f"{self.name}.plan.yaml")
 
     def _prepare(self, request: Request, typed: Mapping[str, Any], max_minutes: float | None) -> None:
-        configured = checked({name: value for name, value in project_settings().items() if name.startswith("max")}, "")
-        defaults = {"max_episodes": budget.DEFAULT_EPISODES, "max_dollars": budget.DEFAULT_DOLLARS, "tier": ["all"]}
+        configured = checked(
+            {name: value for name, value in project_settings().items() if name.startswith("max")}, ""
+        )
+        defaults = {
+            "max_episodes": budget.DEFAULT_EPISODES,
+            "max_dollars": budget.DEFAULT_DOLLARS,
+            "tier": ["all"],
+        }
         self._typed = defaults | configured | dict(typed)
-        options = replace(with_arm(resolve(self._typed)), variants=1, repeats=1, against=None, min_points=None)
+        options = replace(
+            with_arm(resolve(self._typed)), variants=1, repeats=1, against=None, min_points=None
+        )
         self.caps = Caps(
             max_episodes=options.max_episodes,
             max_dollars=options.max_dollars,
             max_minutes=max_minutes or budget.DEFAULT_MINUTES,
         )
         library = Path("cases") if Path("cases").is_dir() else shipped("cases")
-        self._paths = [*request.paths, str(library)] if request.library and request.paths else list(request.paths)
+        self._paths = (
+            [*request.paths, str(library)] if request.library and request.paths else list(request.paths)
+        )
         self._spec = RunSpec(options, select(self._paths, options), {side_label(options.arm, None): None}, 0)
         self._change = load_intervention(options.intervention) if options.intervention else None
         terms = {"gain": "1/24"} if request.saves is None else {}
@@ -115,7 +128,9 @@ class Study:
         if self._change:
             Players(replace(self._spec, sides={"treated": self._change}))
             if not any(reached(self._change, [entry]) for entry in self._spec.entries):
-                raise InputError(f"the card {self._change.name} fires on none of these cases; widen its trigger")
+                raise InputError(
+                    f"the card {self._change.name} fires on none of these cases; widen its trigger"
+                )
         self.manifest = manifest_of(self._spec, Players(self._spec))
         self._hashes = run_hashes(options, self.manifest) | {
             "intervention": self._change.hash if self._change else "",
@@ -132,7 +147,11 @@ class Study:
 
     def _new_state(self, request: Request) -> _State:
         begun, seed = attempts(), self._spec.options.seed
-        taken = {path.name.partition(".")[0] for folder in (ATTEMPTS.parent, Path("runs")) for path in folder.glob("*")}
+        taken = {
+            path.name.partition(".")[0]
+            for folder in (ATTEMPTS.parent, Path("runs"))
+            for path in folder.glob("*")
+        }
         return _State(
             name=next(name for number in count(1) if (name := f"study-{number}") not in {*begun, *taken}),
             seed=draw_seed() if seed is None else seed,
@@ -146,7 +165,12 @@ class Study:
         """Its record, if there is nothing left to play."""
         return _final_record(self.folder)
 
-    def play(self, render: Render, on_episode: Callable[[], None], on_lock: Callable[[str], None]) -> StudyRecord:
+    def play(
+        self,
+        render: Render,
+        on_episode: Callable[[], None] = lambda: None,
+        on_lock: Callable[[str], None] = lambda _: None,
+    ) -> StudyRecord:
         self._save()
         if not beside(self.plan, LOCK_SUFFIX).exists() and (stopped := self._scout_and_lock(on_episode)):
             publish(stopped, render, self.plan, self.folder)
@@ -190,7 +214,9 @@ class Study:
         lock_plan(plan, typed, scouting)
         return None
 
-    def _unlocked_record(self, why: Why, scouting: Scouting, weak: Sequence[str], paused: Pause | None) -> StudyRecord:
+    def _unlocked_record(
+        self, why: Why, scouting: Scouting, weak: Sequence[str], paused: Pause | None
+    ) -> StudyRecord:
         example = worst_of([each for each in scouting.sightings if each.case in weak and why != "unwired"])
         return StudyRecord(
             experiment_id=self.name,

@@ -13,9 +13,15 @@ from explore_micro.records.episode import Key
 from explore_micro.runs.spec import Job
 
 
-def play_study(trial: Trial, max_minutes: float | None, render: Render, on_episode: Callable[[], None]) -> StudyRecord:
+def play_study(
+    trial: Trial, max_minutes: float | None, render: Render, on_episode: Callable[[], None]
+) -> StudyRecord:
     lock = trial.lock
-    caps = Caps(max_episodes=trial.options.max_episodes, max_dollars=trial.options.max_dollars, max_minutes=max_minutes)
+    caps = Caps(
+        max_episodes=trial.options.max_episodes,
+        max_dollars=trial.options.max_dollars,
+        max_minutes=max_minutes,
+    )
     with trial.run as run:
         attempt = trial.attempt()
         evidence = StudyEvidence(run.store, lock.terms)

@@ -8,6 +8,8 @@ from typing import Any
 
 from explore_micro.experiments.evidence import Evidence
 from explore_micro.experiments.record import ExperimentRecord
+from explore_micro.experiments.study.record import StudyRecord
+from explore_micro.io.text import counted
 from explore_micro.report.document import (
     Check,
     Curve,
@@ -21,17 +23,15 @@ from explore_micro.report.document import (
     Suite,
     Table,
 )
-from explore_micro.report.subjects.episodes import Played
-from explore_micro.experiments.study.record import StudyRecord
-from explore_micro.io.text import counted
 from explore_micro.report.formats.markdown import markdown
+from explore_micro.report.subjects.episodes import Played
+from explore_micro.report.subjects.runs import notices
 from explore_micro.report.subjects.study import TONES, StudyReport
 from explore_micro.report.subjects.terms import mistake
-from explore_micro.scoring.failures import EXPLAINED
-from explore_micro.report.subjects.runs import notices
 from explore_micro.report.wording import percent, plain, signed, span
 from explore_micro.runs.outcome import Outcome
 from explore_micro.runs.store import RunStore
+from explore_micro.scoring.failures import EXPLAINED
 from explore_micro.stats.intervals import Interval, paired_change
 from explore_micro.stats.pairs import Pair, points_of_24
 
@@ -58,7 +58,10 @@ class Experiment:
 
     def document(self) -> Document:
         record, metrics = self.record, self.record.metrics
-        answer = f"{_VERDICTS[record.decision].format(record.intervention)}: {record.reason}.{self._what_remains()}"
+        answer = (
+            f"{_VERDICTS[record.decision].format(record.intervention)}: "
+            f"{record.reason}.{self._what_remains()}"
+        )
         played = Played([Outcome(self.store)]) if self.store else None
         figures = {"decision": record.decision, "pairs": metrics.pairs, "gain_in_24": metrics.gain}
         name, kept = record.experiment_id, record.decision == "keep"
@@ -87,8 +90,9 @@ class Experiment:
         if (kind := next((kind for kind in (*EXPLAINED, *after) if kind in after), None)) is None:
             return ""
         return (
-            f" The agent {'still ' * (kind in before)}{mistake(kind)} in {min(after[kind], metrics.pairs)} of "
-            f"{counted(metrics.pairs, 'episode')} with it, against {min(before.get(kind, 0), metrics.pairs)} without."
+            f" With it, the agent {'still ' * (kind in before)}{mistake(kind)} "
+            f"in {min(after[kind], metrics.pairs)} of "
+            f"{counted(metrics.pairs, 'episode')} ({min(before.get(kind, 0), metrics.pairs)} without it)."
         )
 
     def _how_sure(self) -> Iterator[str]:
@@ -97,7 +101,10 @@ class Experiment:
             rate = "at most" if record.design.alpha else "about"
             yield f"This rule keeps a useless change {rate} {metrics.false_keep_rate:.0%} of the time."
             if record.design.alpha and metrics.interval[0] <= 0:
-                yield "The interval is stricter than the test, which asks only about gain, so it can reach zero."
+                yield (
+                    "The interval is stricter than the test, "
+                    "which asks only about gain, so it can reach zero."
+                )
         elif metrics.interval[0] < 0 < metrics.interval[1]:
             yield "These pairs fit both a loss and a gain."
 
@@ -112,7 +119,9 @@ class Experiment:
 
     def _notices(self, played: Played | None) -> list[str]:
         if not played:
-            return [f"The run {self.record.traces.run} is not here, so this page has no episodes."] * self.run_missing
+            return [
+                f"The run {self.record.traces.run} is not here, so this page has no episodes."
+            ] * self.run_missing
         changed = "The episodes were rescored or changed after the verdict; `prereg verify` says how."
         return [changed] * (self._pairs is None) + notices(played.arms)
 
@@ -185,8 +194,14 @@ class Experiment:
                 ("Prediction", record.prediction),
                 ("Agent", metrics.baseline.player),
                 ("Points", metrics.task_success),
-                ("Design", f"{record.design.kind}; {metrics.pairs} of at most {record.design.max_pairs} pairs"),
-                ("Plain mean", f"{signed(mean)}, which ignores the stopping rule" * (abs(mean - metrics.gain) > 0.1)),
+                (
+                    "Design",
+                    f"{record.design.kind}; {metrics.pairs} of at most {record.design.max_pairs} pairs",
+                ),
+                (
+                    "Plain mean",
+                    f"{signed(mean)}, which ignores the stopping rule" * (abs(mean - metrics.gain) > 0.1),
+                ),
                 ("Across templates", f"95% interval {span(metrics.interval_across_templates)}"),
                 ("False keep rate", f"{metrics.false_keep_rate:g}"),
                 ("Trigger", "" if metrics.activation is None else f"fired in {percent(metrics.activation)}"),

@@ -71,13 +71,20 @@ def forecast_document(plan: Plan, found: Forecast, warnings: Sequence[str]) -> D
         ("At once", counted(found.jobs, "episode")),
     ]
     rows = [
-        [signed(each.gain), *(f"{end:.0%}" for end in (each.keep, each.reject, each.inconclusive)), *cost(each.cost)]
+        [
+            signed(each.gain),
+            *(f"{end:.0%}" for end in (each.keep, each.reject, each.inconclusive)),
+            *cost(each.cost),
+        ]
         for each in found.scenarios
     ]
     headings = ["True gain", "Keep", "Reject", "Inconclusive", "Episodes", "Minutes", "Dollars"]
     return Document(
         title="forecast",
-        answer=f"The plan keeps a true gain of {signed(found.expected.gain)} in 24 {found.power:.0%} of the time, "
+        answer=(
+            f"The plan keeps a true gain of {signed(found.expected.gain)} "
+            f"in 24 {found.power:.0%} of the time, "
+        )
         f"and a useless change {found.false_keep:.1%} of the time.",
         lead=list(_budget(found)),
         notices=warnings,
@@ -143,7 +150,9 @@ def forecast_warnings(rule: DecisionRule, known: Assumptions, found: Forecast) -
 def lock_warnings(plan: Plan, short: Shortfall | None) -> list[str]:
     found = []
     if idle := [name for name in IDLE if name in plan.given]:
-        found.append(f"{', '.join(idle)} will do nothing: each pair is a fresh variant, up to design.max_pairs.")
+        found.append(
+            f"{', '.join(idle)} will do nothing: each pair is a fresh variant, up to design.max_pairs."
+        )
     if short:
         cheaper = "" if plan.terms.adaptive else ", or use `explore-micro study`, which needs fewer"
         found.append(
@@ -184,7 +193,10 @@ def verified(found: Verification) -> Document:
         lead=lead,
         failures=found.problems,
         notices=[
-            *(f"{quoted(name)} is not as it was locked; the verdict is about the earlier agent." for name in since),
+            *(
+                f"{quoted(name)} is not as it was locked; the verdict is about the earlier agent."
+                for name in since
+            ),
             *(f"Not checked: {part}" for part in found.unchecked),
         ],
         sections=_watched(found.watched),
@@ -203,7 +215,8 @@ def _verdict_lines(verdict: Verdict) -> list[str]:
     own, across = (span(span_of_24(ends)) for ends in (verdict.interval, verdict.across_templates))
     lines = [
         f"{verdict.decision.upper()}: {verdict.reason}.",
-        f"The gain is {in_24(verdict.gain)} in 24 (95% interval {own}), from {counted(verdict.pairs, 'pair')}.",
+        f"The gain is {in_24(verdict.gain)} in 24 (95% interval {own}), "
+        f"from {counted(verdict.pairs, 'pair')}.",
         f"That covers these cases; across cases like them the interval is {across}.",
         f"Left out: {verdict.losses}." if verdict.losses.tried > verdict.pairs else "",
         verdict.to_settle,

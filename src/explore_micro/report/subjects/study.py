@@ -25,6 +25,7 @@ from explore_micro.report.document import (
     Tone,
     quoted,
 )
+from explore_micro.report.formats.terminal import terminal
 from explore_micro.report.subjects.episodes import Played
 from explore_micro.report.subjects.terms import mistake
 from explore_micro.report.subjects.unfinished import pause_text
@@ -41,7 +42,9 @@ def go_live(intervention: str, is_card: bool) -> NextStep:
     if not is_card:
         return NextStep("A verdict installs nothing. Make the change in your agent, behind a switch.")
     advice = "A verdict installs nothing. To use the card live, name your agent in place of AGENT:"
-    return NextStep(advice, shlex.join(["explore-micro", "card", "install", "AGENT", "--intervention", intervention]))
+    return NextStep(
+        advice, shlex.join(["explore-micro", "card", "install", "AGENT", "--intervention", intervention])
+    )
 
 
 @dataclass(frozen=True)
@@ -52,9 +55,14 @@ class StudyReport:
     store: RunStore | None = None
     """With the run, a page shows its episodes."""
 
-    @property
-    def decision(self) -> str:
-        return self.record.decision
+    def __getattr__(self, name: str) -> Any:
+        """The record's fields, such as `decision`, `gain` and `weak_cases`."""
+        if name not in StudyRecord.model_fields:
+            raise AttributeError(name)
+        return getattr(self.record, name)
+
+    def __str__(self) -> str:
+        return terminal(self.document())
 
     def data(self) -> dict[str, Any]:
         """What `study --json` prints."""
@@ -72,7 +80,11 @@ class StudyReport:
             title=f"study {name}",
             answer=answer,
             tone=TONES[record.decision],
-            lead=list(filter(None, [self._gain(), self._weak_spot(), self._example(), self._covers(), self._guard()])),
+            lead=list(
+                filter(
+                    None, [self._gain(), self._weak_spot(), self._example(), self._covers(), self._guard()]
+                )
+            ),
             next_steps=list(self._next_steps()),
             notices=list(self._notices()),
             sections=[self._facts(), *self._pairs(), *map(on_a_page, played.sections() if played else ())],
@@ -85,13 +97,18 @@ class StudyReport:
         cases, keep = _some(record.in_question), record.keep
         sightings = record.scouting.sightings if record.scouting else ()
         covered = f"{len({each.case for each in sightings})} of {counted(record.cases, 'case')}"
-        saved = record.saving and f"{percent(abs(record.saving.share))} {'fewer' if record.saving.share >= 0 else 'more'} {record.saving.measure}"
+        saving = record.saving
+        saved = (
+            saving and f"{abs(saving.share):.0%} {'fewer' if saving.share >= 0 else 'more'} {saving.measure}"
+        )
         margin = keep and f"{figure(round(points_of_24(keep.margin), 1))} points in 24"
         slips = counted(sum(each.lost > 0 for each in sightings), "episode")
         reason = {
             "gain": f"Keep {change}: it helps where the agent is weak.",
             "saving": f"Keep {change}: it takes {saved}, and loses no more than {margin}.",
-            "harm": f"Reject {change}: the agent loses {f'more than {margin}' if saved else 'points'} with it.",
+            "harm": (
+                f"Reject {change}: the agent loses {f'more than {margin}' if saved else 'points'} with it."
+            ),
             "harm elsewhere": f"Reject {change}: with it the agent loses points again and again on {cases}.",
             "breaches": f"{'Reject' if record.decision == 'reject' else 'Inconclusive on'} {change}: "
             "with it the agent makes more breaches than the plan allows.",
@@ -100,13 +117,19 @@ class StudyReport:
             "no weak spot": f"No weak spot was found in {covered}, so there is nothing to test a change on.",
             "no intervention": "Inconclusive: the agent has a weak spot, but "
             + (f"{change} does not fire there." if change else "no known intervention addresses it."),
-            "scouting": f"Inconclusive: the study stopped while scouting, after {covered}, with losses in {slips}.",
+            "scouting": (
+                f"Inconclusive: the study stopped while scouting, after {covered}, with losses in {slips}."
+            ),
             "unwired": "Inconclusive: the agent never used the box, so nothing was put to a test.",
             "faults": f"Inconclusive on {change}: too many episodes got no score.",
-            "crashes": f"Inconclusive on {change}: with it the agent crashed {counted(record.crashes, 'time')}.",
+            "crashes": (
+                f"Inconclusive on {change}: with it the agent crashed {counted(record.crashes, 'time')}."
+            ),
             "unproved": f"Inconclusive on {change}: {counted(record.pairs, 'pair')} did not show "
             + ("both the saving and equal care." if saved else "a gain."),
-            "unguarded": f"Inconclusive on {change}: it helps, but too few other cases were checked for harm.",
+            "unguarded": (
+                f"Inconclusive on {change}: it helps, but too few other cases were checked for harm."
+            ),
             "doubt": f"Inconclusive on {change}: it helps, but may do harm on {cases or 'other cases'}.",
         }[record.why]
         return f"{reason} {self._what_remains()}".strip()
@@ -115,10 +138,12 @@ class StudyReport:
         record, before, after = self.record, self.record.baseline, self.record.treated
         if not (record.pairs and record.failure and before and after):
             return ""
-        counts = f"{after.failed} of {counted(record.pairs, 'episode')} with it, against {before.failed} without"
+        counts = f"{after.failed} of {counted(record.pairs, 'episode')} ({before.failed} without it)"
         others = after.lost_points - after.failed
         rest = f", and loses other points in {others}{' more' * bool(after.failed)}" * (others > 0)
-        return f"The agent {'still ' * bool(after.failed)}{mistake(record.failure)} in {counts}{rest}."
+        return (
+            f"With it, the agent {'still ' * bool(after.failed)}{mistake(record.failure)} in {counts}{rest}."
+        )
 
     def _gain(self) -> str:
         record, before, after = self.record, self.record.baseline, self.record.treated
@@ -127,7 +152,8 @@ class StudyReport:
         sure = "A useless change is kept at most 1 time in" if record.decision == "keep" else ""
         return (
             f"The gain is {signed(record.gain)} points in 24 ({1 - 2 * record.alpha:.0%} interval "
-            f"{span(record.interval)}), from {counted(record.pairs, 'pair')} of episodes with and without it. "
+            f"{span(record.interval)}), from {counted(record.pairs, 'pair')} "
+            "of episodes with and without it. "
             + (f"{sure} {1 / record.alpha:.0f}." if sure and not record.saving else "")
         ).strip()
 
@@ -139,7 +165,11 @@ class StudyReport:
 
     def _example(self) -> str:
         example = None if self.record.saving else self.record.example
-        return f"For example, on {example.case}, seed {example.seed}: {quoted(example.reason)}" if example else ""
+        return (
+            f"For example, on {example.case}, seed {example.seed}: {quoted(example.reason)}"
+            if example
+            else ""
+        )
 
     def _covers(self) -> str:
         record, tested = self.record, self.record.tested_cases
@@ -147,7 +177,9 @@ class StudyReport:
             return ""
         varied = [case for case in tested if case not in record.unvaried_cases]
         parts = [f"fresh variants of {_some(varied)}"] * bool(varied)
-        parts += [f"replays of {_some(record.unvaried_cases)}, with nothing varied"] * bool(record.unvaried_cases)
+        parts += [f"replays of {_some(record.unvaried_cases)}, with nothing varied"] * bool(
+            record.unvaried_cases
+        )
         return f"The verdict covers {' and '.join(parts)}, not all tasks."
 
     def _guard(self) -> str:
@@ -159,22 +191,42 @@ class StudyReport:
         twins = f" ({counted(len(guard.twins), 'twin')})" * bool(guard.twins)
         checked = f"On {counted(len(guard.cases), 'other case')}{twins} it lost "
         lost = f"points on {_some(guard.losing)}" if guard.losing else "nothing"
-        cleared = ", which did not amount to harm when followed up" * (bool(guard.losing) and record.decision == "keep")
-        return f"{checked}{lost}{cleared}. Harm on up to {percent(guard.losing_share_up_to)} of such cases is not ruled out."
+        cleared = ", which did not amount to harm when followed up" * (
+            bool(guard.losing) and record.decision == "keep"
+        )
+        return (
+            f"{checked}{lost}{cleared}. Harm on up to {percent(guard.losing_share_up_to)} "
+            "of such cases is not ruled out."
+        )
 
     def _notices(self) -> Iterator[str]:
         record = self.record
         if record.paused:
-            yield f"The study stopped early: {pause_text(record.paused)}. The verdict holds for what was played."
+            yield (
+                f"The study stopped early: {pause_text(record.paused)}. "
+                "The verdict holds for what was played."
+            )
         if record.tuned_on:
-            yield f"The change had met {_some(record.tuned_on)} before, so its gain may not carry over to new cases."
+            yield (
+                f"The change had met {_some(record.tuned_on)} before, "
+                "so its gain may not carry over to new cases."
+            )
         if earlier := record.earlier_attempts:
             tries = _some([f"{each.experiment_id} ({each.decision})" for each in earlier])
-            yield f"This change was tested before, in {tries}. Each further try is another chance of a false keep."
+            yield (
+                f"This change was tested before, in {tries}. "
+                "Each further try is another chance of a false keep."
+            )
         if record.undecided_points and not record.judge:
-            yield f"With no judge, {counted(record.undecided_points, 'point')} went undecided. None counts as a gain."
+            yield (
+                f"With no judge, {counted(record.undecided_points, 'point')} went undecided. "
+                "None counts as a gain."
+            )
         if record.unscored:
-            yield f"{counted(record.unscored, 'episode')} got no score, the last because of {quoted(record.fault)}."
+            yield (
+                f"{counted(record.unscored, 'episode')} got no score, "
+                f"the last because of {quoted(record.fault)}."
+            )
         if record.activation is not None and record.activation < 1:
             yield f"The trigger fired in {percent(record.activation)} of the episodes with the change."
 
@@ -182,13 +234,19 @@ class StudyReport:
         record = self.record
         if record.decision == "keep":
             yield go_live(record.source or "", record.is_card)
-        if record.why == "unwired" or (record.paused and record.paused.cause == "faults") or record.why == "faults":
+        if (
+            record.why == "unwired"
+            or (record.paused and record.paused.cause == "faults")
+            or record.why == "faults"
+        ):
             yield NextStep("Test the wiring, with the same options for the agent:", "explore-micro check")
         if record.paused:
             advice = "To check more cases for harm:" if record.decision == "keep" else "To go on:"
             yield NextStep(advice, self._go_on())
         elif record.why == "no weak spot":
-            yield NextStep("Turn a failure of your own into a case, and study that:", "explore-micro capture --help")
+            yield NextStep(
+                "Turn a failure of your own into a case, and study that:", "explore-micro capture --help"
+            )
         elif record.why == "no intervention":
             addresses = f"`addresses: [{record.failure}]`"
             yield NextStep(f"Write a change in `interventions/NAME.yaml` with {addresses}, and study again.")
@@ -225,7 +283,9 @@ class StudyReport:
         ]
         scouted = f" ({scouting.spent.episodes} scouting)" if scouting and scouting.spent.episodes else ""
         time = f"{record.seconds / 60:.0f} min" if record.seconds > 120 else f"{record.seconds:.0f} s"
-        cost = f"{counted(record.episodes_played, 'episode')}{scouted}, {time}, cost {cost_text(record.usage)}"
+        cost = (
+            f"{counted(record.episodes_played, 'episode')}{scouted}, {time}, cost {cost_text(record.usage)}"
+        )
         verify = f"; `explore-micro prereg verify {self._plan}` checks it" if record.traces else ""
         return Facts(
             pairs=[
@@ -265,7 +325,12 @@ def _row(row: Row) -> list[str | Cell]:
     before = before if row.baseline is None else figure(row.baseline)
     if row.treated is None or row.baseline is None or row.treated == row.baseline:
         return [row.stage, row.case, before, "no score" if row.treated is None else figure(row.treated)]
-    return [row.stage, row.case, before, Cell(figure(row.treated), "good" if row.treated > row.baseline else "bad")]
+    return [
+        row.stage,
+        row.case,
+        before,
+        Cell(figure(row.treated), "good" if row.treated > row.baseline else "bad"),
+    ]
 
 
 def _some(names: Sequence[str]) -> str:

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from explore_micro.experiments.blinding import HOW_TO_END, WHY_HIDDEN
+from explore_micro.experiments.pausing import Pause
 from explore_micro.io.text import counted
 from explore_micro.report.document import Check, Document, NextStep, Suite, quoted
-from explore_micro.experiments.pausing import Pause
 
 
 def pause_text(pause: Pause) -> str:
@@ -28,7 +28,9 @@ def paused_document(plan: Path, pause: Pause) -> Document:
         lead=[WHY_HIDDEN],
         next_steps=[
             NextStep(f"{remedy}, and go on:", shlex.join(["explore-micro", "prereg", "run", str(plan)])),
-            NextStep("Or end it as inconclusive:", shlex.join(["explore-micro", "prereg", "stop", str(plan)])),
+            NextStep(
+                "Or end it as inconclusive:", shlex.join(["explore-micro", "prereg", "stop", str(plan)])
+            ),
         ],
     )
 

@@ -13,7 +13,18 @@ if TYPE_CHECKING:
     from explore_micro.experiments.sequential import Ended
     from explore_micro.report.document import Document
 
-_PLAYERS = (*ARM_OPTIONS, "intervention", "judge", "judge_base_url", "tier", "family", "case", "seed", "time_limit", "key")
+_PLAYERS = (
+    *ARM_OPTIONS,
+    "intervention",
+    "judge",
+    "judge_base_url",
+    "tier",
+    "family",
+    "case",
+    "seed",
+    "time_limit",
+    "key",
+)
 _SPENDING = ("jobs", "max_dollars", "dollars_per_episode", "max_episodes")
 _POSITIVE = click.FloatRange(0, 1e9, min_open=True)
 

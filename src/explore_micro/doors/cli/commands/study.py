@@ -7,12 +7,24 @@ import click
 from explore_micro.doors.cli.shared import json_flag, note, run_options
 from explore_micro.records.options import FLAGS
 
-_NOT_SHARED = ("variants", "repeats", "min_points", "against", "intervention", "tier", "max_dollars", "max_episodes", "out")
+_NOT_SHARED = (
+    "variants",
+    "repeats",
+    "min_points",
+    "against",
+    "intervention",
+    "tier",
+    "max_dollars",
+    "max_episodes",
+    "out",
+)
 
 
 @click.command()
 @click.argument("paths", nargs=-1, type=click.Path())
-@click.option("--intervention", metavar="NAME", help="The change to test (default: one for the costliest failure).")
+@click.option(
+    "--intervention", metavar="NAME", help="The change to test (default: one for the costliest failure)."
+)
 @click.option("--max-dollars", metavar="X", help="For the whole study, judge included (default 1).")
 @click.option("--max-minutes", type=float, metavar="X", help="For the whole study (default 75).")
 @click.option("--max-episodes", metavar="N", help="For the whole study (default 50).")
@@ -20,7 +32,9 @@ _NOT_SHARED = ("variants", "repeats", "min_points", "against", "intervention", "
 @click.option("--saves", metavar="SHARE", help="Keep a change that costs this much less, such as 20%.")
 @click.option("--margin", metavar="SHARE", help="The points that such a change may lose (default 2/24).")
 @click.option("--tier", multiple=True, metavar="NAME", help="Only this tier (default: all).")
-@click.option("--out", type=click.Path(), metavar="DIR", help="The study's folder; an existing study is continued.")
+@click.option(
+    "--out", type=click.Path(), metavar="DIR", help="The study's folder; an existing study is continued."
+)
 @run_options(*(name for name in FLAGS if name not in _NOT_SHARED))
 @json_flag
 def study(paths: tuple[str, ...], as_json: bool, max_minutes: float | None, **given: Any) -> None:
@@ -46,5 +60,7 @@ def study(paths: tuple[str, ...], as_json: bool, max_minutes: float | None, **gi
             if keep.saves and cap < (needed := 2 * pairs_to_save(keep.saves, keep.margin)):
                 note(f"a keep takes {needed} episodes or more; raise --max-episodes, or widen --margin")
             with Progress(cap, "episodes at most") as progress:
-                record = begun.play(write_up, progress.advance, lambda name: note(f"locked {begun.plan}; testing {name}"))
+                record = begun.play(
+                    write_up, progress.advance, lambda name: note(f"locked {begun.plan}; testing {name}")
+                )
     finish_study(record, as_json)
