@@ -5,6 +5,7 @@ import pytest
 from explore_micro.cards.messages import listed_messages
 from explore_micro.records.errors import InputError
 from tests.support.cases import cli, cli_json
+from tests.support.experiments import choosy_card
 
 MESSAGES = ["[urgent] Read the logs", "Good morning", "Is the API log empty?"]
 
@@ -46,7 +47,8 @@ def test_an_unclear_list_is_refused_with_its_cause(tmp_path, name, content, caus
         list(listed_messages(tmp_path / name))
 
 
-def test_the_rate_counts_what_people_sent_and_not_what_the_agent_said_or_saw(tmp_path):
+def test_the_rate_counts_what_people_sent_and_not_what_the_agent_said_or_saw(tmp_path, project):
+    choosy_card()
     log = []
     for text in MESSAGES:
         result = [{"type": "tool_result", "tool_use_id": "1", "content": "a file"}]

@@ -9,6 +9,7 @@ from explore_micro.cards.installation import Installation
 from explore_micro.records.errors import InputError
 from explore_micro.runs.intervention import Intervention, load_intervention
 from tests.support.cases import cli, cli_json
+from tests.support.experiments import choosy_card
 from tests.support.provider import Provider, in_turn
 from tests.support.seats import agent_path
 
@@ -75,6 +76,7 @@ def hook(prompt, settings=SETTINGS, sent=None, **env):
 
 
 def test_the_hook_is_off_until_it_is_switched_on():
+    choosy_card()
     for position in ("on", "off"):
         assert "No card is installed" in cli("card", position, exit_code=2).stderr
     assert cli_json("card", "install", "claude")["on"] is False

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.cases import OUTAGE, write_case
-from tests.support.experiments import PLAN, SHORT, TERMS, command, prereg, refusal, write_plan
+from tests.support.experiments import PLAN, SHORT, TERMS, choosy_card, command, prereg, refusal, write_plan
 
 pytestmark = pytest.mark.usefixtures("project")
 
@@ -17,7 +17,7 @@ def own_card(text="Stop once you know."):
 
 
 def test_a_trigger_that_seldom_fires_is_refused_by_case():
-    write_case(Path("cases"), task="For how many days may a book be borrowed?")
+    choosy_card()
     said = refusal("lock", write_plan())
     assert "fires on 50%" in said and "loan-period" in said
     assert not LOCK.exists()

@@ -1,10 +1,7 @@
-from pathlib import Path
-
 import pytest
 
 from tests.support import sample_file
-from tests.support.cases import write_case
-from tests.support.experiments import TERMS, command, prereg, refusal, write_plan
+from tests.support.experiments import TERMS, choosy_card, command, prereg, refusal, write_plan
 
 pytestmark = pytest.mark.usefixtures("project")
 
@@ -44,7 +41,7 @@ def test_a_budget_without_a_rate_says_what_is_missing():
 
 
 def test_a_run_of_the_same_seat_gives_the_headroom_and_the_cases_give_the_activation():
-    write_case(Path("cases"), task="For how many days may a book be borrowed?")
+    choosy_card()
     command("run", "--seat", TERMS["seat"], "--out", "runs/before")
     found = prereg("power", write_plan())
     assert (found["headroom"], found["activation"]) == (6, 0.5)

@@ -131,7 +131,11 @@ def test_a_sealed_set_leaves_no_case_text_anywhere():
     ]
     files = [file for folder in ("prereg", "runs") for file in Path(folder).rglob("*") if file.is_file()]
     everything = "\n".join([*shown, *map(Path.read_text, files)])
-    assert "KEEP" in shown[3] and "Nothing was changed" in shown[4] and "Not checked" not in shown[4]
+    assert (
+        "Keep explore-card" in shown[3]
+        and "Nothing was changed" in shown[4]
+        and "Not checked" not in shown[4]
+    )
     assert not re.search(r"seed-bank|loan-period|packets|borrowed|bank\.test", everything)
     assert "--key" in prereg("verify", PLAN)["unchecked"][0]
 

@@ -16,7 +16,7 @@ def run(project):
 def rewrite(path, old, new):
     text = Path(path).read_text()
     assert old in text
-    Path(path).write_text(text.replace(old, new, 1))
+    Path(path).write_text(text.replace(old, new, -1 if "attempts" in str(path) else 1))
 
 
 @pytest.mark.parametrize(
@@ -29,7 +29,7 @@ def rewrite(path, old, new):
         ("{run}/run.jsonl", '"result":', "", "damaged"),
         ("{run}/experiment.yaml", "gain: 6.0", "gain: 9.0", "metrics.gain"),
         ("prereg/trial.record.yaml", "decision: keep", "decision: reject", "give in: decision"),
-        ("prereg/trial.record.md", "KEEP", "REJECT", "is not the write-up"),
+        ("prereg/trial.record.md", "Keep", "Reject", "is not the write-up"),
         ("prereg/trial.plan.yaml", "1/24", "1/48", "changed after the lock"),
         ("prereg/trial.lock.json", '"max_pairs": 4', '"max_pairs": 2', "edited after it was written"),
         ("prereg/attempts.jsonl", '"keep"', '"reject"', "the episodes give keep"),

@@ -17,10 +17,12 @@ pytestmark = pytest.mark.usefixtures("project")
 def test_the_plan_the_record_and_the_folder_give_one_page():
     plan = experiment()
     page = written(plan)
-    assert headline(page).startswith("Keep explore-card 1.0.0: the gain of +6.0 in 24")
+    assert headline(page).startswith("Keep explore-card 1.1.0: the gain of +6.0 in 24")
     assert "gain, in points of 24: Overall 6.0; E3 6.0; E4 6.0" in page
     assert "The mean gain at each look" in page
     assert page == written("prereg/trial.record.yaml") == written("runs/trial")
+    opening = Path("prereg/trial.record.md").read_text().split("\n\n")[1:3]
+    assert opening == written(plan, out="r.md").split("\n\n")[1:3]
     assert json.loads(command("report", plan, "--json").stdout)["decision"] == "keep"
 
 
@@ -32,7 +34,7 @@ def test_two_like_pairs_give_a_family_a_wide_interval():
 
 def test_a_verdict_other_than_keep_fails_in_junit():
     plan = experiment(seat="python:tests.support.experiments:ignorer", exit_code=1)
-    assert headline(written(plan)).startswith("Reject explore-card 1.0.0: there is no gain at all")
+    assert headline(written(plan)).startswith("Reject explore-card 1.1.0: there is no gain at all")
     suites = ElementTree.fromstring(written(plan, out="r.xml"))
     assert [(suite.get("tests"), suite.get("failures")) for suite in suites] == [
         ("1", "1"),

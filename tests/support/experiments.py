@@ -7,6 +7,7 @@ import yaml
 from click.testing import CliRunner
 
 from explore_micro.doors.cli.main import main
+from tests.support import ROOT
 from tests.support.cases import careful, changed
 
 PLAN = Path("prereg/trial.plan.yaml")
@@ -31,6 +32,14 @@ def write_plan(path=PLAN, **changes):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(yaml.safe_dump(changed(TERMS, **changes), sort_keys=False))
     return path
+
+
+def choosy_card():
+    """The shipped card under its own name, but with a trigger."""
+    card = yaml.safe_load((ROOT / "interventions/explore-card.yaml").read_text())
+    Path("interventions").mkdir(exist_ok=True)
+    choosy = changed(card, card__trigger=["API", "log", "row"])
+    Path("interventions/explore-card.yaml").write_text(yaml.safe_dump(choosy))
 
 
 def command(*arguments, exit_code=0):

@@ -31,7 +31,7 @@ _MOST_TWINS = 3
 _WORTH_FINDING = 1 / 3
 """Of the points that the baseline loses. A test that rules out winning back this much is futile."""
 _HARM = 1.25
-"""The net loss on one case beyond chance, in episodes' worth of points, at which repeated losses there are harm."""
+"""Repeated losses on one case are harm once they pass chance by so many episodes' worth of points."""
 
 
 @dataclass(frozen=True, slots=True)

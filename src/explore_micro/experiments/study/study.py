@@ -31,6 +31,7 @@ from explore_micro.records.base import Record, digest
 from explore_micro.records.errors import InputError
 from explore_micro.runs.catalog import select
 from explore_micro.runs.intervention import load_intervention
+from explore_micro.runs.manifest import Manifest
 from explore_micro.runs.players import Players
 from explore_micro.runs.run import manifest_of
 from explore_micro.runs.settings import checked, resolve
@@ -66,6 +67,10 @@ class _State(Record):
 
 class Study:
     """Making one checks the options, and spends nothing."""
+
+    manifest: Manifest
+    _hashes: dict[str, str]
+    """All that must be the same for a command to continue a study."""
 
     def __init__(self, request: Request, typed: Mapping[str, Any], max_minutes: float | None = None) -> None:
         typed = checked(typed, "options")

@@ -84,8 +84,8 @@ def forecast_document(plan: Plan, found: Forecast, warnings: Sequence[str]) -> D
         answer=(
             f"The plan keeps a true gain of {signed(found.expected.gain)} "
             f"in 24 {found.power:.0%} of the time, "
-        )
-        f"and a useless change {found.false_keep:.1%} of the time.",
+            f"and a useless change {found.false_keep:.1%} of the time."
+        ),
         lead=list(_budget(found)),
         notices=warnings,
         next_steps=[_step("When the plan is as you want it:", "lock", plan)],

@@ -203,7 +203,7 @@ class StudyReport:
         record = self.record
         if record.paused:
             yield (
-                f"The study stopped early: {pause_text(record.paused)}. "
+                f"The study stopped early: {pause_text(record.paused, record.caps)}. "
                 "The verdict holds for what was played."
             )
         if record.tuned_on:

@@ -7,23 +7,27 @@ from typing import Any
 
 from explore_micro.experiments.blinding import HOW_TO_END, WHY_HIDDEN
 from explore_micro.experiments.pausing import Pause
+from explore_micro.experiments.study.budget import Caps
 from explore_micro.io.text import counted
+from explore_micro.records.options import Options
 from explore_micro.report.document import Check, Document, NextStep, Suite, quoted
 
 
-def pause_text(pause: Pause) -> str:
+def pause_text(pause: Pause, caps: Caps | Options) -> str:
+    if pause.cause.startswith("max-"):
+        return f"it reached --{pause.cause} {getattr(caps, pause.cause.replace('-', '_')):g}"
     return {
         "interrupt": "it was interrupted",
         "faults": f"episodes in a row got no score ({quoted(pause.detail)})",
         "changed": f"the agent's files changed while it played ({quoted(pause.detail)})",
-    }.get(pause.cause, f"it reached --{pause.cause}")
+    }[pause.cause]
 
 
-def paused_document(plan: Path, pause: Pause) -> Document:
+def paused_document(plan: Path, pause: Pause, caps: Options) -> Document:
     remedy = "Raise that cap" if pause.cause.startswith("max-") else "Mend that"
     return Document(
         title=str(plan),
-        answer=f"The experiment paused with no verdict: {pause_text(pause)}.",
+        answer=f"The experiment paused with no verdict: {pause_text(pause, caps)}.",
         tone="open",
         lead=[WHY_HIDDEN],
         next_steps=[

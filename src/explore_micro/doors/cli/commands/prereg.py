@@ -170,7 +170,7 @@ def run(path: Path, as_json: bool, **given: Any) -> None:
                 else asyncio.run(play_looks(trial, write_up, progress.advance))
             )
     if isinstance(ending, Paused):
-        document = paused_document(plan.path, ending.pause)
+        document = paused_document(plan.path, ending.pause, trial.options)
         paused = {"decision": "continue", "reason": document.answer, "pairs": ending.pairs}
         finish_verdict(document, as_json, paused | {"gain": None, "interval": None})
     if isinstance(ending, Ended):
