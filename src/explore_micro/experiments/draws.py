@@ -50,7 +50,8 @@ def activation(change: Intervention, entry: Entry) -> float:
 def varies(entry: Entry) -> bool:
     """A case that draws nothing, as one captured from an incident may, is the same task on every seed."""
     tasks = [entry.task(seed) for seed in range(_VARIANTS_TRIED)]
-    return len({digest(task.case) if isinstance(task, CaseTask) else id(task) for task in tasks}) > 1
+    cases = [task.case.model_dump(exclude={"seed"}) for task in tasks if isinstance(task, CaseTask)]
+    return not cases or any(case != cases[0] for case in cases)
 
 
 def first_variant(seed: int) -> int:

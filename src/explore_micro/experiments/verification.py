@@ -21,6 +21,7 @@ from explore_micro.records.episode import Score
 from explore_micro.records.errors import InputError
 from explore_micro.records.options import Options
 from explore_micro.runs.redaction import redacted
+from explore_micro.runs.retries import with_lasting_losses
 from explore_micro.runs.store import RunStore
 from explore_micro.stats.decision import Verdict
 from explore_micro.tasks.case import SCORER, StoredVotes
@@ -122,7 +123,10 @@ async def _unearned_scores(store: RunStore) -> list[str]:
     for result in store.results(opened=True):
         entry, votes = entries.get(result.key.case_hash), result.score.votes
         judge = StoredVotes(votes) if votes else None
-        again = entry and await entry.task(result.key.seed).score(result.episode, judge)
+        task = entry and entry.task(result.key.seed)
+        again = task and await with_lasting_losses(
+            task, await task.score(result.episode, judge), result.voided
+        )
         # The verdict reads a sealed result's open copy.
         copied = not result.sealed or redacted(result) == store.get(result.key)
         if not (again and earned(again) == earned(result.score) and copied):

@@ -14,6 +14,7 @@ COMMANDS = (
     "init",
     "play",
     "run",
+    "study",
     "validate",
     "check",
     "rescore",

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from typing import Any, NoReturn
 
-from explore_micro.doors.cli.running import INTERRUPTED
+from explore_micro.doors.cli import INTERRUPTED
 from explore_micro.doors.cli.shared import finish, note
 from explore_micro.experiments.study.record import StudyRecord
 from explore_micro.report.document import Document

@@ -136,7 +136,8 @@ class Study:
                 raise InputError(
                     f"the card {self._change.name} fires on none of these cases; widen its trigger"
                 )
-        self.manifest = manifest_of(self._spec, Players(self._spec))
+        players = Players(self._spec)
+        self.manifest, self.notes = manifest_of(self._spec, players), players.notes
         self._hashes = run_hashes(options, self.manifest) | {
             "intervention": self._change.hash if self._change else "",
             "seed": digest(options.seed),

@@ -6,25 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from explore_micro.doors.cli.shared import ARM_OPTIONS, json_flag, note, run_options, show
+from explore_micro.doors.cli.shared import json_flag, note, run_options, show
+from explore_micro.records.options import AGENT_OPTIONS
 
 if TYPE_CHECKING:
     from explore_micro.experiments.plan import Plan
     from explore_micro.experiments.sequential import Ended
     from explore_micro.report.document import Document
 
-_PLAYERS = (
-    *ARM_OPTIONS,
-    "intervention",
-    "judge",
-    "judge_base_url",
-    "tier",
-    "family",
-    "case",
-    "seed",
-    "time_limit",
-    "key",
-)
+_PLAYERS = (*AGENT_OPTIONS, "intervention", "tier", "family", "case", "seed", "key")
 _SPENDING = ("jobs", "max_dollars", "dollars_per_episode", "max_episodes")
 _POSITIVE = click.FloatRange(0, 1e9, min_open=True)
 
@@ -67,7 +57,7 @@ def new(
     "--failure", multiple=True, metavar="KIND", help="Look for this (default: what the change addresses)."
 )
 @click.option("--variants", metavar="N", help="Variants of each case (default 4).")
-@run_options(*_PLAYERS, *_SPENDING, "out")
+@run_options(*_PLAYERS, *_SPENDING, "out", "verbose")
 @json_flag
 def screen(path: Path, failure: tuple[str, ...], as_json: bool, **given: Any) -> None:
     """Play the baseline, and narrow the plan to the cases where it fails as the change expects."""
@@ -143,7 +133,7 @@ def lock(path: Path, as_json: bool, **given: Any) -> None:
 
 @prereg.command()
 @plan_argument
-@run_options(*_PLAYERS, *_SPENDING, "out")
+@run_options(*_PLAYERS, *_SPENDING, "out", "verbose")
 @json_flag
 def run(path: Path, as_json: bool, **given: Any) -> None:
     """Run or resume a locked plan. Exits with 0 only on a KEEP."""
@@ -163,6 +153,8 @@ def run(path: Path, as_json: bool, **given: Any) -> None:
     with playing():
         trial = Trial(plan, given)
         note(f"{plan.terms.experiment_id} | {players_line(trial.manifest)}")
+        for remark in trial.run.players.notes:
+            note(remark)
         with Progress(2 * plan.terms.design.max_pairs, "episodes at most") as progress:
             ending = (
                 play_study(trial, None, write_up, progress.advance)

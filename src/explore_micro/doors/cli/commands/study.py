@@ -56,6 +56,8 @@ def study(paths: tuple[str, ...], as_json: bool, max_minutes: float | None, **gi
             note(f"{begun.name} had already ended, so nothing was played; without --out a new study begins")
         else:
             note(f"{begun.name}{' goes on' * begun.continued} | {players_line(begun.manifest)}")
+            for remark in begun.notes:
+                note(remark)
             cap, keep = begun.caps.max_episodes or 0, begun.keep
             if keep.saves and cap < (needed := 2 * pairs_to_save(keep.saves, keep.margin)):
                 note(f"a keep takes {needed} episodes or more; raise --max-episodes, or widen --margin")
