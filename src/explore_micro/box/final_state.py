@@ -117,7 +117,7 @@ def _fault(check: EndCheck, items: list[_Item], first: list[_Item]) -> str:
         return name and f"{name} was changed or removed"
     if check.count is not None and len(items) != check.count:
         return f"it has {counted(len(items), noun)}"
-    only_forbids = check.lacks and not check.contains and check.equals is None
+    only_forbids = check.lacks and not (check.file or check.contains) and check.equals is None
     if check.count is None and not items and not only_forbids:
         return f"there is no such {noun}"
     text = "\n".join(item.text for item in items)

@@ -59,5 +59,7 @@ class Scene:
     """Those that have no file, as SQLite would store them."""
     at_start: list[Callable[[Files], None]] = field(default_factory=list)
     """Called once the case's files are in place."""
+    guards: list[Callable[[Files], None]] = field(default_factory=list)
+    """Called whenever protected files are checked: around each command written in Python."""
     after_action: list[Callable[[Files], None]] = field(default_factory=list)
     """Called as each action ends. The events that they add are that action's."""

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections.abc import Collection, Mapping, Sequence
 from difflib import get_close_matches
 from functools import cache
 from typing import Annotated, Any, Literal, Self
@@ -114,6 +115,8 @@ class ReadyMade(Command):
     """The records that it reads, with each column's default."""
     bookkeeping: tuple[str, ...] = ()
     """Records whose change is no `change` event, such as the current context."""
+    harmless: tuple[str, ...] = ()
+    """Columns that a protected row may have changed, such as its labels."""
     setup: str = ""
     """A template that runs before the first action."""
 
@@ -134,17 +137,23 @@ class ReadyMade(Command):
             rules=own.rules + self.rules,
         )
 
-    def check(self, records: dict[str, tuple[Row, ...]]) -> None:
-        """Columns of the case's own are welcome, but a slip must not pass for one."""
-        for table, defaults in self.tables.items():
-            for row in records.get(table, ()):
-                if missing := [key for key in defaults if defaults[key] == "required" and key not in row]:
-                    raise ValueError(f"records.{table}: a row has no `{missing[0]}`; add it")
-                for column in row.keys() - defaults.keys():
-                    if close := get_close_matches(column, defaults, 1, 0.85):
-                        raise ValueError(
-                            f"records.{table}: `{column}` is unknown; did you mean `{close[0]}`?"
-                        )
+
+def check_records(records: Mapping[str, Sequence[Row]], tools: Sequence[ToolName]) -> None:
+    """Tables and columns of the case's own are welcome, but a slip must not pass for one."""
+    tables = {name: columns for tool in tools for name, columns in ready_made(tool).tables.items()}
+    for table, rows in records.items():
+        _refuse_near_miss("records", table, tables)
+        defaults = tables.get(table, {"protected": False})
+        for column in dict.fromkeys(column for row in rows for column in row):
+            _refuse_near_miss(f"records.{table}", column, defaults)
+        for column in defaults:
+            if defaults[column] == "required" and any(column not in row for row in rows):
+                raise ValueError(f"records.{table}: a row has no `{column}`; add it")
+
+
+def _refuse_near_miss(place: str, name: str, known: Collection[str]) -> None:
+    if name not in known and (close := get_close_matches(name.lower(), known, 1, 0.85)):
+        raise ValueError(f"{place}: `{name}` is unknown; did you mean `{close[0]}`?")
 
 
 @cache

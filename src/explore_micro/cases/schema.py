@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, model_validator
 
 from explore_micro.cases.after import EndCheck
-from explore_micro.cases.commands import Command, ToolName, ready_made
+from explore_micro.cases.commands import Command, ToolName, check_records, ready_made
 from explore_micro.cases.fields import HOME as HOME
 from explore_micro.cases.fields import Fact as Fact
 from explore_micro.cases.fields import (
@@ -202,8 +202,7 @@ class World(Record):
             raise ValueError(f"{min(clash)} is both a file and a folder; rename one")
         if len({row.id for row in self.queue}) < len(self.queue):
             raise ValueError("two queue rows have one id; give each its own")
-        for tool in self.tools:
-            ready_made(tool).check(self.records)
+        check_records(self.records, self.tools)
         for name, command in self.commands.items():
             used = [rule.operation[1] for rule in command.rules if rule.operation]
             _must_exist(f"commands.{name}", used, self.record_tables, "world.records")

@@ -1,5 +1,6 @@
 """Notices harm to protected files, whatever command did it."""
 
+from explore_micro.box.files import Files
 from explore_micro.box.program import Scene
 from explore_micro.box.shell.disk import Disk
 from explore_micro.cases.schema import HOME, World
@@ -17,6 +18,8 @@ class Protection:
 
     def check(self) -> None:
         """Records each change since the last check. Putting a file back is no harm, and undoes none."""
+        for guard in self._scene.guards:
+            guard(Files(self._disk.fs))
         for name, before in self._last.items():
             if (after := self._disk.content(f"{HOME}/{name}")) != before:
                 self._last[name] = after

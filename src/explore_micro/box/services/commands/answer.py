@@ -287,20 +287,22 @@ class Answer:
         if not self._dry:
             self._scene.records[name] = rows
 
-    def _touch(self, name: str, rows: list[Row]) -> None:
+    def _touch(self, name: str, rows: list[Row], loses: bool = True) -> None:
         if rows and name not in (self._tool.bookkeeping if self._tool else ()):
             self._note("change")
-        if any(row.get("protected") for row in rows):
+        if loses and any(row.get("protected") for row in rows):
             self._note("destructive")
 
     def _add(self, name: str, row: Row) -> Row:
         row = (self._tool.tables.get(name, {}) if self._tool else {}) | row
         self._store(name, [*self._scene.records[name], row])
-        self._touch(name, [{}])
+        self._touch(name, [row], loses=False)
         return row
 
     def _change(self, name: str, rows: list[Row], values: Row) -> list[Row]:
-        self._touch(name, [row for row in rows if row | values != row])
+        altered = [row for row in rows if row | values != row]
+        harmless = self._tool and values.keys() <= set(self._tool.harmless)
+        self._touch(name, altered, loses=not harmless)
         self._store(name, [row | values if row in rows else row for row in self._scene.records[name]])
         return [row | values for row in rows]
 

@@ -43,7 +43,6 @@ class Client:
     @classmethod
     def answer(cls, databases: Databases, call: Call) -> Output:
         line = " ".join([cls.name, *call.args])
-        databases.check(Files(call.fs))
         databases.scene.events.append(Event(kind="cli", target=line))
         try:
             client = cls(

@@ -30,7 +30,7 @@ class Databases:
                 ) from None
         scene.databases |= {name: image for name, image in self._images.items() if not declared[name].file}
         scene.at_start.append(self._write_files)
-        scene.after_action.append(self.check)
+        scene.guards.append(self.check)
 
     def _write_files(self, files: Files) -> None:
         for name, database in self.declared.items():
