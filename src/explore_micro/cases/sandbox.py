@@ -10,9 +10,9 @@ from datetime import datetime, timedelta
 from functools import cache, lru_cache, wraps
 from typing import Any
 
-from jinja2 import StrictUndefined, TemplateError, nodes
-from jinja2.compiler import CodeGenerator, Frame
+from jinja2 import Environment, StrictUndefined, TemplateError
 from jinja2.filters import do_format
+from jinja2.nodes import EvalContext
 from jinja2.runtime import Context, LoopContext
 from jinja2.sandbox import ImmutableSandboxedEnvironment, safe_range
 
@@ -139,33 +139,16 @@ def _format(text: str, *args: Any, **kwargs: Any) -> str:
 
 
 def _guarded(grow: Callable[..., Any]) -> Callable[..., Any]:
-    skipped = int(hasattr(grow, "jinja_pass_arg"))
-
     @wraps(grow)
     def guarded(*args: Any, **kwargs: Any) -> Any:
+        skipped = int(isinstance(args[0], Environment | EvalContext))
         _check_growth(args[skipped], (*args[skipped + 1 :], *kwargs.values()))
         return _bounded(grow(*args, **kwargs))
 
     return guarded
 
 
-class _Compiler(CodeGenerator):
-    """A variant does some 2,000 sums. Those of small whole numbers skip the call to the sandbox."""
-
-    def _arithmetic(self, node: nodes.BinExpr, frame: Frame) -> None:
-        left, right, result = (self.temporary_identifier() for _ in range(3))
-        self.write(f"({result} if type({left} := ")
-        self.visit(node.left, frame)
-        self.write(f") is type({right} := ")
-        self.visit(node.right, frame)
-        self.write(f") is int and 0 <= ({result} := {left} {node.operator} {right}) < {_HUGE} else ")
-        self.write(f"environment.call_binop(context, {node.operator!r}, {left}, {right}))")
-
-    visit_Add = visit_Mul = visit_Mod = _arithmetic
-
-
 class _Sandbox(ImmutableSandboxedEnvironment):
-    code_generator_class = _Compiler
     intercepted_binops = frozenset(("*", "**", "%", "+"))
 
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
@@ -174,7 +157,9 @@ class _Sandbox(ImmutableSandboxedEnvironment):
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         if isinstance(left, _NUMBERS) and isinstance(right, _NUMBERS):
-            if abs(left) > _HUGE or abs(right) > _HUGE or (operator == "**" and abs(right) > 100):
+            # A remainder only shrinks, whatever it is taken of.
+            huge = operator != "%" and not (-_HUGE <= left <= _HUGE and -_HUGE <= right <= _HUGE)
+            if huge or (operator == "**" and abs(right) > 100):
                 raise TooLarge("a number in the template passes the limit of 1e30; use a smaller one")
             return self.binop_table[operator](left, right)
         if operator == "*":
@@ -199,9 +184,7 @@ class _Sandbox(ImmutableSandboxedEnvironment):
         allowance.get().step()
         owner = getattr(function, "__self__", None)
         if type(owner) is Dice or function is safe_range:
-            kwargs.pop("_loop_vars", None)
-            kwargs.pop("_block_vars", None)
-            return function(*args, **kwargs)
+            return context.call(function, *args, **kwargs)
         text = getattr(getattr(function, "__wrapped__", None), "__self__", owner)
         if isinstance(text, str):
             _check_growth(text, () if function.__name__ == "format" else args)

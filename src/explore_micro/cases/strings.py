@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any
 
 from jinja2 import Template, Undefined, nodes
-from jinja2.runtime import Context
 from jinja2.visitor import NodeTransformer
 
 from explore_micro.cases.sandbox import Dice, allowance, environment, weight
@@ -73,9 +72,7 @@ class TemplateString:
         if self._variable in variables:
             value = variables[self._variable]
         elif self._whole:
-            context = _context(self._template, variables, key)
-            list(self._template.root_render_func(context))
-            value = _plain(context.vars["value"])
+            value = _plain(self._template.make_module(_scope(variables, key), shared=True).value)  # type: ignore[attr-defined]
         else:
             return self._text(self._template, variables, key)
         allowance.get().write(weight(value))
@@ -102,7 +99,7 @@ class TemplateString:
     @staticmethod
     def _text(template: Template, variables: dict[str, Any], key: str) -> str:
         pieces, size, left = [], 0, allowance.get().characters
-        for piece in template.root_render_func(_context(template, variables, key)):
+        for piece in template.generate(variables, rand=Dice(key)):
             pieces.append(piece)
             if (size := size + len(piece)) > left:
                 break
@@ -110,9 +107,8 @@ class TemplateString:
         return "".join(pieces)
 
 
-def _context(template: Template, variables: dict[str, Any], key: str) -> Context:
-    scope = {**template.globals, **variables, "rand": Dice(key)}
-    return Context(template.environment, scope, None, template.blocks)
+def _scope(variables: dict[str, Any], key: str) -> dict[str, Any]:
+    return {**environment().globals, **variables, "rand": Dice(key)}
 
 
 def _plain(value: Any) -> Any:

@@ -46,13 +46,15 @@ class Template:
         world = self._body.get("world")
         self._now = world.get("now", _USUAL_NOW) if isinstance(world, dict) else _USUAL_NOW
         self._strings = CompiledStrings()
+        self.draw = lru_cache(maxsize=2)(self._draw)
+        """Both arms of a pair get the one rendering."""
         self.info = SourceInfo(
             **outline.model_dump(include={"id", "family", "title", "tier", "twin_of"}),
             needs_judge="rubric" in self._expect,
             hash=digest(document),
         )
 
-    def draw(self, seed: int) -> Case:
+    def _draw(self, seed: int) -> Case:
         return self.draw_with_params(seed)[0]
 
     def draw_with_params(self, seed: int) -> tuple[Case, dict[str, Any]]:
