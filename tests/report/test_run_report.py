@@ -200,11 +200,11 @@ def test_only_a_page_loads_the_plotting_library():
         "import sys; from explore_micro.doors.cli.main import main\n"
         "for name in ('r.md', 'r.html'):\n"
         "    try: main(['report', 'runs/r', '--out', name])\n"
-        "    except SystemExit: print('leather' in sys.modules, 'scipy' in sys.modules, file=sys.stderr)"
+        "    except SystemExit: print('leather' in sys.modules, file=sys.stderr)"
     )
     played(careful)
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert done.stderr.splitlines() == ["False False", "True False"]
+    assert done.stderr.splitlines() == ["False", "True"]
 
 
 @pytest.mark.parametrize(

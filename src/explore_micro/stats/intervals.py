@@ -1,7 +1,4 @@
-"""95% intervals for a run's score, and for its change since another run.
-
-Every run needs these, so they use the standard library alone: importing scipy takes longer than a run.
-"""
+"""95% intervals for a run's score, and for its change since another run."""
 
 import math
 from collections import defaultdict
@@ -100,6 +97,8 @@ def _chance_of_loss(differences: Sequence[float]) -> float:
 
 
 def _lower_bound(shares_and_sizes: Sequence[tuple[float, float]]) -> float:
+    from scipy.special import betaincinv  # Slow to import, and many commands need no interval.
+
     # Kish's count: cases of unequal size are worth fewer than their number.
     scale = sum(size for _, size in shares_and_sizes) / sum(size**2 for _, size in shares_and_sizes)
     weighted = [(0.0, 1.0), *((share, size * scale) for share, size in shares_and_sizes)]
@@ -109,23 +108,4 @@ def _lower_bound(shares_and_sizes: Sequence[tuple[float, float]]) -> float:
         return 0.0
     variance = sum(weight * (share - mean) ** 2 for share, weight in weighted) / total / (total + 1)
     trials = mean * (1 - mean) / variance - 1
-    low, high = 0.0, mean
-    for _ in range(32):
-        middle = (low + high) / 2
-        if _beta_cdf(middle, mean * trials, (1 - mean) * trials) < _TAIL:
-            low = middle
-        else:
-            high = middle
-    return low
-
-
-def _beta_cdf(x: float, a: float, b: float) -> float:
-    """By the hypergeometric series, whose terms only fall for an x below the mean."""
-    term = series = 1.0
-    step = 0
-    while term > 1e-12 * series:
-        term *= x * (a + b + step) / (a + 1 + step)
-        series += term
-        step += 1
-    log_beta = math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
-    return math.exp(a * math.log(x) + b * math.log1p(-x) - log_beta) * series / a
+    return float(betaincinv(mean * trials, (1 - mean) * trials, _TAIL))

@@ -169,14 +169,17 @@ def _figures(sample: Sample, pairs: Counts) -> _Figures:
     unseen = _UNSEEN_COLLAPSES * np.abs(mean) * (1 - np.abs(mean))
     variance = np.maximum(np.where(balanced, pooled, overall), unseen)
     freedom = np.where(balanced, pooled_freedom, np.maximum(pairs - 1, 1))
-    third_moment = (_running(sample.differences**3, pairs) - 3 * mean * squares) / pairs + 2 * mean**3
+    third_moment = (
+        _running(sample.differences**2 * sample.differences, pairs) - 3 * mean * squares
+    ) / pairs + 2 * mean**3
     return _Figures(
         mean, variance, freedom, third_moment / variance**1.5, gains, counts, pooled, pooled_freedom
     )
 
 
 def _running(values: Floats | Counts | Flags, pairs: Counts) -> Floats:
-    return np.cumsum(values, axis=-1, dtype=np.float64)[..., pairs - 1]
+    """The sums up to each look. The last look is at the last value."""
+    return np.add.reduceat(values, [0, *pairs[:-1]], axis=-1, dtype=np.float64).cumsum(axis=-1)
 
 
 def _as_t(z: Floats | float, freedom: Counts) -> Floats:

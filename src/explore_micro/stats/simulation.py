@@ -1,21 +1,24 @@
 """Made-up experiments with whole points and ceilings, to learn what a rule will do before it is paid for."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from math import comb
+from typing import Any
 
 import numpy as np
 
 from explore_micro.stats.boundaries import crossing
 from explore_micro.stats.estimate import estimate
-from explore_micro.stats.looks import ROUNDING, Sample, take_looks
+from explore_micro.stats.looks import ROUNDING, Counts, Looks, Sample, take_looks
 from explore_micro.stats.paths import Floats
-from explore_micro.stats.rule import DecisionRule
+from explore_micro.stats.rule import DecisionRule, schedule
 
 _POINTS = 4
 _SHARES = np.arange(_POINTS + 1) / _POINTS
 _MOST_PAIRS_AT_ONCE = 500_000
-_KEEPS_ESTIMATED = 100
+_FIRST_STAGE = 60
+_ONE_ESTIMATED_IN = 40
+_BY_EXPERIMENT = ("differences", "baseline_breaches", "treated_breaches")
 
 
 @dataclass(frozen=True)
@@ -53,16 +56,24 @@ class Population:
         return moved(crossing(lambda part: abs(gain) - abs((moved(part) - baseline).mean()), 0, 100, 1e-12))
 
     def sample(self, gain: float, experiments: int, pairs: int, rng: np.random.Generator) -> Sample:
+        return self.sampler(gain, rng)(experiments, range(pairs))
+
+    def sampler(self, gain: float, rng: np.random.Generator) -> Callable[[int, range], Sample]:
+        """It draws the pairs in these places, for so many experiments."""
         baseline, treated = np.array([template.baseline for template in self.templates]), self.treated(gain)
         wildness = crossing(lambda wildness: self.sd**2 - _variance(baseline, treated, wildness), -1, 1)
-        turn = np.arange(pairs) % len(self.templates)
-        luck, other_luck, shared = rng.random((3, experiments, pairs))
-        other_luck = np.where(shared < -wildness, luck, other_luck)
-        before = _score(_law(baseline, wildness)[turn], luck)
-        after = _score(_law(treated, wildness)[turn], other_luck)
-        breaches = rng.binomial(1, self.breach_rate, (2, experiments, pairs))
         families = np.array([template.family for template in self.templates])
-        return Sample(after - before, families[turn], families.max() + 1, breaches[0], breaches[1])
+
+        def draw(experiments: int, places: range) -> Sample:
+            turn, shape = np.array(places, dtype=int) % len(self.templates), (experiments, len(places))
+            luck, other_luck, shared = rng.random((3, *shape))
+            other_luck = np.where(shared < -wildness, luck, other_luck)
+            before = _score(_law(baseline, wildness)[turn], luck)
+            after = _score(_law(treated, wildness)[turn], other_luck)
+            breaches = rng.binomial(1, self.breach_rate, (2, *shape))
+            return Sample(after - before, families[turn], families.max() + 1, breaches[0], breaches[1])
+
+        return draw
 
 
 @dataclass(frozen=True)
@@ -73,22 +84,49 @@ class Prospects:
     """The mean number used."""
 
 
-def prospects(rule: DecisionRule, population: Population, gain: float, experiments: int = 4000) -> Prospects:
+def prospects(rule: DecisionRule, population: Population, gain: float, experiments: int = 2000) -> Prospects:
     """How experiments end when the true gain is `gain`. The same input gives the same figures."""
-    rng = np.random.default_rng(0)
-    batches = -(-experiments * rule.max_pairs // _MOST_PAIRS_AT_ONCE)
-    ends, reached = [], list[bool]()
-    for _ in range(batches):
-        looks = take_looks(rule, population.sample(gain, experiments // batches, rule.max_pairs, rng))
-        ending = np.arange(len(looks.last)), looks.last
-        ends.append(
-            (looks.kept[ending].mean(), looks.rejected[ending].mean(), looks.pairs[looks.last].mean())
-        )
-        # The corrected estimate must reach the bar too. It is slow to find, so a sample stands for all.
-        for row in np.flatnonzero(looks.kept[ending])[: _KEEPS_ESTIMATED - len(reached)]:
+    draw = population.sampler(gain, np.random.default_rng(0))
+    kept = rejected = pairs = 0
+    reached = list[bool]()
+    for looks, rows in _endings(rule, draw, draw(experiments, range(0))):
+        ending = rows, looks.last[rows]
+        kept += int(looks.kept[ending].sum())
+        rejected += int(looks.rejected[ending].sum())
+        pairs += int(looks.pairs[looks.last[rows]].sum())
+        # The corrected estimate must reach the bar too. It is slow to find, so a few stand for all.
+        for row in rows[looks.kept[ending] & (rows % _ONE_ESTIMATED_IN == 0)]:
             reached.append(estimate(looks, row, looks.last[row]).gain >= rule.bar - ROUNDING)
-    keep, reject, pairs = np.mean(ends, axis=0)
-    return Prospects(float(keep * np.mean(reached or [True])), float(reject), float(pairs))
+    return Prospects(
+        kept * float(np.mean(reached or [True])) / experiments, rejected / experiments, pairs / experiments
+    )
+
+
+def _endings(
+    rule: DecisionRule, draw: Callable[[int, range], Sample], going: Sample
+) -> Iterator[tuple[Looks, Counts]]:
+    """The experiments that end, stage by stage. Most end early, so only the others draw more pairs."""
+    count, played = going.differences.shape
+    until = next(
+        (look for look in schedule(rule).looks if look >= max(2 * played, _FIRST_STAGE)), rule.max_pairs
+    )
+    for rows in np.array_split(np.arange(count), -(-count * until // _MOST_PAIRS_AT_ONCE)):
+        sample = _joined(_rows(going, rows), draw(len(rows), range(played, until)))
+        looks = take_looks(rule, sample)
+        ended = (looks.kept | looks.rejected).any(axis=1) | (until == rule.max_pairs)
+        yield looks, np.flatnonzero(ended)
+        if not ended.all():
+            yield from _endings(rule, draw, _rows(sample, np.flatnonzero(~ended)))
+
+
+def _rows(sample: Sample, rows: Counts) -> Sample:
+    return replace(sample, **{name: getattr(sample, name)[rows] for name in _BY_EXPERIMENT})
+
+
+def _joined(first: Sample, then: Sample) -> Sample:
+    names = (*_BY_EXPERIMENT, "families")
+    joined: dict[str, Any] = {name: np.hstack([getattr(first, name), getattr(then, name)]) for name in names}
+    return replace(first, **joined)
 
 
 def _law(means: Floats, wildness: float) -> Floats:
@@ -100,7 +138,8 @@ def _law(means: Floats, wildness: float) -> Floats:
 
 
 def _score(laws: Floats, luck: Floats) -> Floats:
-    return np.asarray((luck[..., None] > laws.cumsum(axis=-1)[..., :-1]).sum(axis=-1) / _POINTS)
+    steps = laws.cumsum(axis=-1).T[:-1]
+    return np.asarray(sum((luck > step).view(np.int8) for step in steps) / _POINTS)
 
 
 def _variance(baseline: Floats, treated: Floats, wildness: float) -> float:

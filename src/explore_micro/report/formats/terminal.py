@@ -20,9 +20,9 @@ def terminal(document: Document) -> str:
 def _own_text(document: Document) -> str:
     opening = [
         document.answer,
-        *document.lead,
         *(f"FAILED: {failure}" for failure in document.failures),
         *(f"Note: {notice}" for notice in document.notices),
+        *document.lead,
     ]
     blocks = ["\n".join(opening)]
     blocks += [
