@@ -27,6 +27,7 @@ _TIMEOUT_SECONDS = 1800.0
 
 class LocalModel:
     priced = True
+    price = staticmethod(free)
 
     def __init__(self, source: str, base_url: str | None, wallet: Wallet) -> None:
         refuse_base_url("local", base_url)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from explore_micro.models.effort import split_effort
 from explore_micro.records.episode import Usage
+from explore_micro.records.protocols import Model
 
 if TYPE_CHECKING:
     from genai_prices.types import ModelPrice
@@ -19,6 +20,12 @@ Price = Callable[[Usage], float | None]
 
 def free(_: Usage) -> float:
     return 0.0
+
+
+def price_of(model: Model) -> Price:
+    """For estimates. A model that has no `price` tells its cost only afterwards."""
+    price: Price = getattr(model, "price", lambda _: None)
+    return price
 
 
 def list_price(provider: str, model: str, url: str) -> Price:

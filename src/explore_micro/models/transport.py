@@ -23,7 +23,7 @@ from explore_micro.records.errors import ProviderFault
 CONNECT_SECONDS = 10.0
 _PASSING = (408, 409, 429)
 # These come as a 400 or a 429.
-_OUT_OF_MONEY = ("insufficient_quota", "credit balance", "spend_limit_reached")
+OUT_OF_MONEY = ("insufficient_quota", "credit balance", "spend_limit_reached")
 _BAD_KEY = ("API key not valid", "valid API key")
 """Gemini says so with a 400."""
 _CLIENTS = {"anthropic": "AsyncAnthropic", "openai": "AsyncOpenAI"}
@@ -126,7 +126,7 @@ class Transport:
             return f"check the model's name and the base URL{hint}"
         if 300 <= status < 400:
             return "a key never follows a redirect, so give the final address as the base URL"
-        if status == 402 or (status < 500 and any(sign in body for sign in _OUT_OF_MONEY)):
+        if status == 402 or (status < 500 and any(sign in body for sign in OUT_OF_MONEY)):
             return "add credit to the account, or raise its spending limit"
         return ""
 
@@ -140,6 +140,8 @@ class Transport:
         own = {"api_key": endpoint.key or "none", "base_url": endpoint.url, "default_query": endpoint.query}
         return getattr(sdk, cloud.name if cloud else _CLIENTS[self._dialect.sdk])(
             **(cloud.arguments if cloud else own),
+            # Made-up episodes stay out of the traces of a program that imported us.
+            **({"open_telemetry": False} if self._dialect.sdk == "anthropic" else {}),
             default_headers=headers,
             max_retries=0,
             timeout=sdk.Timeout(None, connect=CONNECT_SECONDS),

@@ -179,9 +179,7 @@ def audit_traces(
     model = None
     if reading:
         wallet = Wallet(reading.max_dollars)
-        model = CappedModel(
-            open_model(reading.model, reading.base_url, wallet), reading.base_url, wallet, reading.jobs
-        )
+        model = CappedModel(open_model(reading.model, reading.base_url, wallet), wallet, reading.jobs)
     audits: dict[Path, list[RunAudit]] = {}
     unread, estimate = [], ReadingCost()
     for path, named in _logs(paths):

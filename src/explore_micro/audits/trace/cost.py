@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from explore_micro.audits.trace.reader import WINDOW_CHARACTERS, WINDOW_STEPS, size
 from explore_micro.audits.trace.steps import Step
 from explore_micro.io.text import counted
-from explore_micro.models.endpoints import find_endpoint
-from explore_micro.models.prices import free, list_price
+from explore_micro.models.prices import price_of
 from explore_micro.models.spending import CHARACTERS_PER_TOKEN, Wallet, estimated_usage
 from explore_micro.records.episode import Usage
 from explore_micro.records.errors import ProviderFault
@@ -51,12 +50,10 @@ class ReadingCost:
 class CappedModel:
     """Implements Model. A request starts only if the cap has room for it and for those under way."""
 
-    def __init__(self, model: Model, base_url: str | None, wallet: Wallet, jobs: int) -> None:
+    def __init__(self, model: Model, wallet: Wallet, jobs: int) -> None:
         self.name, self.priced = model.name, model.priced
         self.usage = Usage()
-        provider, _, name = model.name.partition("/")
-        served = provider in ("anthropic", "openai")
-        self._listed = list_price(provider, name, find_endpoint(provider, base_url).url) if served else free
+        self._listed = price_of(model)
         self._model, self._wallet = model, wallet
         self._slots = asyncio.Semaphore(jobs)
         self._lasting: ProviderFault | None = None

@@ -78,13 +78,13 @@ def run(world: Any, size: Any, controls: Any, as_json: bool, **given: Any) -> No
 
 
 def _price(options: "Options") -> "Price | None":
-    from explore_micro.models.endpoints import find_endpoint
-    from explore_micro.models.prices import free, list_price
+    from explore_micro.models.prices import free, price_of
+    from explore_micro.models.providers import open_model
+    from explore_micro.models.spending import Wallet
 
-    provider, _, model = (options.model or "").lower().partition("/")
-    if options.arm == "bare" and provider in ("anthropic", "openai"):
-        return list_price(provider, model, find_endpoint(provider, options.base_url).url)
-    return free if options.arm == "reference" or (options.arm, provider) == ("bare", "local") else None
+    if options.arm == "bare" and options.model:
+        return price_of(open_model(options.model, options.base_url, Wallet(0)))
+    return free if options.arm == "reference" else None
 
 
 @worlds.command()
