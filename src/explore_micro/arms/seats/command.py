@@ -9,10 +9,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from explore_micro.arms.seats.snapshot import file_hash
+from explore_micro.arms.seats.watching import watched
 from explore_micro.records.errors import InputError
 
-_PLACEHOLDER = re.compile(r"\{(prompt|dir|card|mcp)\}")
+_PLACEHOLDER = re.compile(r"\{(prompt|dir|card|mcp|mcp_url)\}")
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _OPTION_WITH_VALUE = re.compile(r"--?[\w-]+=")
 _OPERATORS = {"|", "||", "&&", "&", ";", "<", ">", ">>", "2>", "2>&1", ">/dev/null", "2>/dev/null"}
@@ -31,12 +31,10 @@ class Command:
     """Those that it names, the program too."""
 
     def has(self, placeholder: str) -> bool:
-        return any(placeholder in _PLACEHOLDER.findall(word) for word in self.argv)
+        return any(f"{{{placeholder}}}" in word for word in (*self.argv, *self.env.values()))
 
     def file_hashes(self) -> list[str]:
-        """Without a log that it names: that grows with each episode, and the command is still the same."""
-        inputs = (file for file in self.files if file.suffix not in (".log", ".out", ".pid", ".lock"))
-        return [file_hash(file) for file in inputs if os.access(file, os.R_OK)]
+        return list(watched(self.files).values())
 
     def filled(self, values: Mapping[str, str], moved: Callable[[str], str]) -> list[str]:
         """In one pass, so that a prompt that holds `{dir}` stays as it is."""

@@ -4,7 +4,7 @@ import os
 import pwd
 import subprocess
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -91,10 +91,13 @@ def bubblewrap_works() -> bool:
 
 
 def walls(
-    *, hidden: Sequence[Path], read_only: Iterable[Path], writable: Iterable[Path], apart: bool
+    *, hidden: Sequence[Path], read_only: Mapping[Path, Path], writable: Iterable[Path], apart: bool
 ) -> list[str]:
-    """bubblewrap's options for the host's files with these changes, of which a deeper one overrides."""
-    mounts: list[tuple[Path, list[object]]] = [(path, ["--ro-bind", path]) for path in read_only]
+    """bubblewrap's options for the host's files with these changes, of which a deeper one overrides.
+
+    `read_only` gives, for a place, the folder or file that is to be seen there.
+    """
+    mounts: list[tuple[Path, list[object]]] = [(at, ["--ro-bind", path]) for at, path in read_only.items()]
     mounts += [(path, ["--bind", path]) for path in writable]
     for path in hidden:
         if path.exists() and not any(outer in path.parents for outer in hidden):

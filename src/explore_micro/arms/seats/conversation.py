@@ -1,6 +1,6 @@
 """A conversation with a seat, which is started anew for each turn and told what came before."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass, field
 from typing import Protocol
@@ -10,7 +10,7 @@ from explore_micro.arms.seats.report import Report
 from explore_micro.io.secrets import Masker
 from explore_micro.io.text import one_line, storable
 from explore_micro.records.episode import Action, Usage
-from explore_micro.records.errors import Fault, SeatFault
+from explore_micro.records.errors import Fault, ProviderFault, SeatFault
 from explore_micro.records.protocols import Conversation, Environment, Reply
 from explore_micro.records.stopwatch import Stopwatch
 
@@ -20,7 +20,26 @@ class Turn:
     prompt: str
     card: str
     gate: Gate
-    reports: list[Report] = field(default_factory=list)
+    reporters: list[Callable[[], Sequence[Report]]] = field(default_factory=list)
+    """Each gives all that it has heard from the seat so far."""
+    over: bool = False
+
+    @property
+    def reports(self) -> list[Report]:
+        return [report for reporter in self.reporters for report in reporter()]
+
+    @property
+    def cut_off(self) -> bool:
+        return any(report.cut_off for report in self.reports)
+
+    @property
+    def usage(self) -> Usage:
+        spent = [usage for report in self.reports if (usage := report.usage)]
+        return sum(spent, Usage()) if spent or not self.over else Usage(dollars=None)
+
+    def end(self) -> None:
+        """The next turn reuses the seat's files."""
+        self.reporters, self.over = [self.reports.copy], True
 
     @property
     def card_and_prompt(self) -> str:
@@ -37,58 +56,61 @@ class Player(Protocol):
 
 class SeatConversation:
     def __init__(self, player: Player, card: str | None, mask: Masker) -> None:
-        self.usage = Usage()
-        self.activated: bool | None = None
         self._player = player
         self._card = card
         self._mask = mask
         self._transcript: list[str] = []
-        self._parent: SeatConversation | None = None
+        self._turns: list[Turn] = []
+        self._forks: list[SeatConversation] = []
+
+    @property
+    def usage(self) -> Usage:
+        return sum([*(turn.usage for turn in self._turns), *(fork.usage for fork in self._forks)], Usage())
+
+    @property
+    def activated(self) -> bool | None:
+        said = {report.activated for turn in self._turns for report in turn.reports} - {None}
+        return any(said) if said else None
 
     async def send(self, text: str, box: Environment | None, stopwatch: Stopwatch | None = None) -> Reply:
         earlier = "\n\n".join(self._transcript)
         prompt = f"This conversation has begun already.\n\n{earlier}\n\n## The new message\n\n{text}"
         gate = Gate(box, box.stopwatch if box else stopwatch, self._mask)
         turn = Turn(storable(prompt if earlier else text), (self._card or "").strip(), gate)
+        self._turns.append(turn)
         try:
-            reply = await turn.gate.during(self._play(turn))
-        except SeatFault as fault:
-            raise SeatFault(self._mask.shown(str(fault)), lasting=fault.lasting) from None
+            reply = await gate.during(self._play(turn))
+        except (SeatFault, ProviderFault) as fault:
+            raise type(fault)(self._mask.shown(str(fault)), lasting=fault.lasting) from None
         finally:
-            self._take_note(turn.reports)
+            turn.end()
         said = self._mask.scored(storable(reply.text)).strip()
-        self._transcript += [f"## A message to you\n\n{text}", *map(_retold, turn.gate.actions)]
+        self._transcript += [f"## A message to you\n\n{text}", *map(_retold, gate.actions)]
         self._transcript.append(f"## Your reply\n\n{said}")
-        return Reply(said, reply.cut_off)
+        return Reply(said, reply.cut_off or turn.cut_off)
 
     async def _play(self, turn: Turn) -> Reply:
         try:
             return await self._player.play(turn)
         except OSError as error:
-            raise SeatFault(f"the seat could not be set up: {error}") from None
+            raise Fault(f"the seat could not be set up: {error}") from None
+        except SeatFault as fault:
+            if turn.cut_off and not fault.lasting:
+                return Reply("")
+            raise
         finally:
             # Also at the time limit: an agent that was still waiting for its provider was not slow.
-            faults = [report.fault for report in turn.reports if report.fault is not None]
-            if faults and faults[-1]:
-                turn.gate.fail(
-                    Fault(f"the seat reports a fault: {one_line(self._mask.shown(faults[-1]), 600)}")
-                )
-
-    def _take_note(self, reports: Sequence[Report]) -> None:
-        spent = [usage for report in reports if (usage := report.usage)]
-        self.usage += sum(spent, Usage()) if spent else Usage(dollars=None)
-        for report in reports:
-            if report.activated is not None:
-                self.activated = self.activated or report.activated
-        if self._parent:
-            self._parent._take_note([report.model_copy(update={"activated": None}) for report in reports])
+            last = next((report for report in reversed(turn.reports) if report.fault is not None), None)
+            if last and last.fault:
+                cause = one_line(self._mask.shown(last.fault), 600)
+                turn.gate.fail(ProviderFault(f"the seat reports a fault: {cause}", lasting=last.lasting))
 
     @asynccontextmanager
     async def fork(self) -> AsyncIterator[Conversation]:
         async with self._player.fork() as player:
             twin = SeatConversation(player, self._card, self._mask)
             twin._transcript = list(self._transcript)
-            twin._parent = self
+            self._forks.append(twin)
             yield twin
 
 

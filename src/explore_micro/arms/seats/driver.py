@@ -11,6 +11,9 @@ from explore_micro.arms.seats.workspaces import Workspace, Workspaces
 from explore_micro.records.errors import SeatFault
 from explore_micro.records.protocols import Reply
 
+_ONE_ACTION = "One call is one action."
+_ON_THE_PATH = "If `box` is not among your tools, run it as a program: `box 'COMMAND'`."
+"""This follows that sentence of the tool text, for a seat that may have no tool called `box`."""
 _TAIL_LINES = 12
 _TAIL_CHARACTERS = 1500
 
@@ -23,10 +26,14 @@ class Start:
     workspaces: Workspaces
     workspace: Workspace
     turn: Turn
+    mcp_url: str = ""
 
     @property
     def prompt(self) -> str:
-        return self.turn.prompt if self.command.has("card") else self.turn.card_and_prompt
+        text = self.turn.prompt if self.command.has("card") else self.turn.card_and_prompt
+        if self.turn.gate.box and not (self.command.has("mcp") or self.command.has("mcp_url")):
+            return text.replace(_ONE_ACTION, f"{_ONE_ACTION} {_ON_THE_PATH}")
+        return text
 
     @property
     def argv(self) -> list[str]:
@@ -35,12 +42,14 @@ class Start:
             "card": self.turn.card,
             "dir": str(self.workspace.folder),
             "mcp": str(self.workspace.mcp_config),
+            "mcp_url": self.mcp_url,
         }
         return self.command.filled(values, lambda word: self.workspaces.in_copy(word, self.workspace))
 
     @property
     def env(self) -> dict[str, str]:
-        return self.workspaces.environment(self.workspace)
+        env = self.workspaces.environment(self.workspace)
+        return {name: value.replace("{mcp_url}", self.mcp_url) for name, value in env.items()}
 
     def launch(self, argv: Sequence[str], env: Mapping[str, str]) -> Launch:
         return self.workspaces.launch(self.workspace, argv, env)
@@ -52,7 +61,7 @@ class Start:
     def reply(self, piped: Piped, code: int | None, text: str) -> Reply:
         if code is None:
             return self.flooded(text)
-        if code:
+        if code and not self.turn.cut_off:
             raise self.failure(ending(code), piped.stderr.text.strip() or text)
         return Reply(text)
 
@@ -63,11 +72,14 @@ class Start:
         return Reply(text, cut_off=True)
 
     def failure(self, what: str, output: str) -> SeatFault:
+        return SeatFault(self.told(what, output))
+
+    def told(self, what: str, output: str) -> str:
         # Masked before it is cut, or half a key would get through.
         tail = "\n".join(self.turn.gate.mask.shown(output).strip().splitlines()[-_TAIL_LINES:])[
             -_TAIL_CHARACTERS:
         ]
-        return SeatFault(f"the seat {what}{': ' if tail else ''}{tail}")
+        return f"the seat {what}{': ' if tail else ''}{tail}"
 
 
 class Driver(Protocol):

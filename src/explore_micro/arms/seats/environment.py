@@ -13,7 +13,8 @@ _OF_THE_RUN = re.compile(
 _NAMES_CASES = re.compile(r"\.case\.ya?ml\b|\.sealed\b|--(explore-)?(seed|key)\b|^(.*/)?cases/?$")
 # Without these, programs keep their state under HOME.
 _LEADS_HOME = re.compile(
-    r"XDG_\w+_HOME|XDG_RUNTIME_DIR|CODEX_(SQLITE_)?HOME|CLAUDE_CONFIG_DIR|PI_CODING_AGENT_\w*DIR|ZDOTDIR|HISTFILE"
+    r"XDG_\w+_HOME|XDG_RUNTIME_DIR|CODEX_(SQLITE_)?HOME|CLAUDE_CONFIG_DIR|PI_CODING_AGENT_\w*DIR"
+    r"|GEMINI_CLI_HOME|OPENCODE_DB|ZDOTDIR|HISTFILE"
 )
 
 
@@ -28,6 +29,13 @@ def inherited(environ: Mapping[str, str], seed: int | None, private: Collection[
         )
 
     return {name: value for name, value in environ.items() if not tells(name, value)}
+
+
+def with_usual_places(environ: Mapping[str, str], home: Path) -> dict[str, str]:
+    """For a fork that holds each piece of state under its usual name."""
+    return {name: value for name, value in environ.items() if not _LEADS_HOME.fullmatch(name)} | {
+        "HOME": str(home)
+    }
 
 
 def with_home(environ: Mapping[str, str], home: Path) -> dict[str, str]:

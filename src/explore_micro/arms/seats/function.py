@@ -16,15 +16,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
+from explore_micro.arms.seats import SeatSpec
 from explore_micro.arms.seats.conversation import Player, SeatConversation, Turn
-from explore_micro.arms.seats.report import parse_report
-from explore_micro.arms.seats.snapshot import file_hash
+from explore_micro.arms.seats.host import Host
+from explore_micro.arms.seats.report import Report, parse_report
+from explore_micro.arms.seats.watching import watched, watched_too
 from explore_micro.io.secrets import Masker
 from explore_micro.records.base import digest
 from explore_micro.records.episode import Action
-from explore_micro.records.errors import InputError, SeatFault
-from explore_micro.records.options import Options
-from explore_micro.records.protocols import ArmInfo, Conversation, Reply, Task
+from explore_micro.records.errors import InputError, ProviderFault, SeatFault
+from explore_micro.records.protocols import Arm, ArmInfo, Conversation, Reply, Task
 from explore_micro.records.stopwatch import Stopwatch
 
 
@@ -52,6 +53,8 @@ class BoxHandle:
     def __init__(self, turn: Turn) -> None:
         self.description = turn.gate.box.description if turn.gate.box else ""
         self._turn = turn
+        self._reports: list[Report] = []
+        turn.reporters.append(self._reports.copy)
         self._loop = asyncio.get_running_loop()
         self._loop_thread = threading.current_thread()
 
@@ -78,22 +81,40 @@ class BoxHandle:
 
     def report(self, **values: Any) -> None:
         """Takes the keys of a seat's report file."""
-        self._turn.reports.append(parse_report(values))
+        self._reports.append(parse_report(values))
+
+
+def open_python(spec: SeatSpec) -> Arm:
+    if spec.line.strip().startswith("python:"):
+        return FunctionSeat(spec)
+    from explore_micro.arms.seats.program import open_command
+
+    return open_command(spec)
 
 
 class FunctionSeat:
+    """Plays `agent`, or else the object that `--seat python:MODULE:NAME` names."""
+
     default_jobs = 1
     priced = False
 
-    def __init__(self, seat: str | Callable[..., Any], options: Options, *, changed: bool) -> None:
-        for name in ("seat_snapshot", "seat_user", "seat_prompt", "seat_end", "drop_tool"):
+    def __init__(self, spec: SeatSpec, agent: Callable[..., Any] | None = None) -> None:
+        options = spec.options
+        for name in ("seat_snapshot", "seat_user", "seat_prompt", "seat_end"):
             if getattr(options, name):
                 raise _needs_a_command("--" + name.replace("_", "-"))
-        if changed:
+        if spec.env or spec.files:
             raise _needs_a_command("an intervention with variables or files")
-        self._function = seat if callable(seat) else _imported(seat)
+        self._host = Host()
+        self._function: Callable[..., Any]
+        with self._host.lent():
+            self._function, module = (agent, None) if agent else _imported(spec.line)
         named = _named(self._function)
-        player = seat if isinstance(seat, str) else f"python:{named.__module__}:{named.__qualname__}"
+        player = spec.line or f"python:{named.__module__}:{named.__qualname__}"
+        if options.keep_tool or options.drop_tool:
+            raise InputError(
+                "--keep-tool and --drop-tool work with presets and frameworks; a function sets its own tools"
+            )
         # A built-in function has no signature.
         with suppress(ValueError):
             try:
@@ -101,30 +122,44 @@ class FunctionSeat:
             except TypeError:
                 raise InputError(f"--seat: {player} must be a function of (prompt, box)") from None
         self._mask = Masker(os.environ)
-        self.info = ArmInfo(kind="seat", player=player, fingerprint=digest(player, _source_hash(named)))
+        files = watched([*_source(named), *_source(module), *watched_too(options)], spec.hidden)
+        self.info = ArmInfo(
+            kind="seat", player=player, fingerprint=digest(player, *files.values()), watched=files
+        )
 
     @asynccontextmanager
     async def open(self, task: Task, card: str | None) -> AsyncIterator[Conversation]:
         yield SeatConversation(self, card, self._mask)
 
     async def close(self) -> None:
-        return
+        self._host.end_children()
 
     def fork(self) -> AbstractAsyncContextManager[Player]:
         return nullcontext(self)
 
+    def _call(self, prompt: str, box: BoxHandle) -> Any:
+        try:
+            return self._function(prompt, box)
+        finally:
+            self._host.note_children()
+
     async def play(self, turn: Turn) -> Reply:
         try:
-            reply = await _on_a_thread(partial(self._function, turn.card_and_prompt, BoxHandle(turn)))
-            if inspect.isawaitable(reply):
-                stopwatch = turn.gate.stopwatch
-                reply = await (_on_the_clock(reply, stopwatch) if stopwatch else reply)
+            with self._host.lent():
+                reply = await _on_a_thread(partial(self._call, turn.card_and_prompt, BoxHandle(turn)))
+                if inspect.isawaitable(reply):
+                    stopwatch = turn.gate.stopwatch
+                    reply = await (_on_the_clock(reply, stopwatch) if stopwatch else reply)
+        except ProviderFault:
+            raise
         except (Exception, SystemExit, TurnOver, asyncio.CancelledError) as error:
             if not turn.gate.is_open:
                 raise asyncio.CancelledError from None
             place = traceback.extract_tb(error.__traceback__)[-1]
             where = f"{Path(place.filename).name}, line {place.lineno}"
             raise SeatFault(f"the seat raised {type(error).__name__}: {error} ({where})") from None
+        if reply is None and turn.cut_off:
+            return Reply("")
         if not isinstance(reply, str):
             raise SeatFault(
                 f"the seat returned {type(reply).__name__}; return the reply as a str", lasting=True
@@ -183,7 +218,7 @@ def _needs_a_command(what: str) -> InputError:
     )
 
 
-def _imported(seat: str) -> Callable[..., Any]:
+def _imported(seat: str) -> tuple[Any, types.ModuleType]:
     module, _, name = seat.removeprefix("python:").strip().partition(":")
     if not module or not name:
         raise InputError(f"--seat: write {seat} as python:MODULE:FUNCTION, such as python:my_agent:play")
@@ -193,13 +228,12 @@ def _imported(seat: str) -> Callable[..., Any]:
     if str(folder) not in sys.path:
         sys.path.insert(0, str(folder))
     try:
-        function: Callable[..., Any] = pkgutil.resolve_name(f"{module}:{name}")
+        return pkgutil.resolve_name(f"{module}:{name}"), sys.modules[module]
     except (Exception, SystemExit) as error:
         raise InputError(
             f"--seat: {seat} cannot be loaded: {type(error).__name__}: {error}; "
             "check the names, and that the module imports from this folder"
         ) from None
-    return function
 
 
 def _named(function: Any) -> Any:
@@ -208,7 +242,7 @@ def _named(function: Any) -> Any:
     return function if hasattr(function, "__qualname__") else type(function)
 
 
-def _source_hash(named: Any) -> str:
+def _source(named: Any) -> list[Path]:
     with suppress(TypeError, OSError):
-        return file_hash(Path(inspect.getfile(inspect.unwrap(named))))
-    return ""
+        return [Path(inspect.getfile(inspect.unwrap(named))).absolute()]
+    return []

@@ -1,7 +1,7 @@
 """A seat's way into the box for one turn, whether it comes by command, by MCP or from Python."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any, TypeVar
 
@@ -9,7 +9,7 @@ from explore_micro.arms.seats.client import CLOSED, CLOSED_CODE
 from explore_micro.io.secrets import Masker
 from explore_micro.io.text import storable
 from explore_micro.records.episode import Action
-from explore_micro.records.errors import BoxFault, Fault
+from explore_micro.records.errors import Fault
 from explore_micro.records.protocols import Environment
 from explore_micro.records.stopwatch import Stopwatch
 
@@ -20,11 +20,15 @@ class Gate:
     def __init__(self, box: Environment | None, stopwatch: Stopwatch | None, mask: Masker) -> None:
         self.box = box
         self.stopwatch = stopwatch
-        self.actions: list[Action] = []
         self.mask = mask
         self.is_open = True
-        self._in_use = asyncio.Lock()
+        self._earlier = len(box.actions) if box else 0
         self._fault: asyncio.Future[Fault] = asyncio.get_running_loop().create_future()
+
+    @property
+    def actions(self) -> Sequence[Action]:
+        """Those of this turn."""
+        return self.box.actions[self._earlier :] if self.box else ()
 
     def off_the_clock(self) -> AbstractContextManager[None]:
         return self.stopwatch.paused() if self.stopwatch else nullcontext()
@@ -38,21 +42,16 @@ class Gate:
             self._fault.set_result(fault)
 
     async def act(self, command: str) -> Action:
-        """An action that has begun runs to its end, so that what it did is on the record."""
-        return await asyncio.shield(self._act(self.mask.scored(storable(command))))
-
-    async def _act(self, command: str) -> Action:
-        async with self._in_use:
-            if self.box and self.is_open:
-                try:
-                    self.actions.append(await self.box.act(command))
-                    return self.actions[-1]
-                except Exception as error:
-                    self.fail(error if isinstance(error, Fault) else BoxFault(f"the box failed: {error!r}"))
+        """A fault goes to the turn, and not to the seat, which might swallow it."""
+        if self.box and self.is_open:
+            try:
+                return await self.box.act(self.mask.scored(storable(command)))
+            except Fault as fault:
+                self.fail(fault)
         return Action(command=command, stderr=CLOSED, exit_code=CLOSED_CODE)
 
     async def during(self, turn: Awaitable[Value]) -> Value:
-        """Awaits the turn, and ends it at once if the box fails."""
+        """Awaits the turn, and ends it at once on a fault."""
         playing = asyncio.ensure_future(turn)
         try:
             ends: list[asyncio.Future[Any]] = [playing, self._fault]
@@ -62,8 +61,6 @@ class Gate:
             playing.cancel()
             with self.off_the_clock():
                 await asyncio.gather(playing, return_exceptions=True)
-                async with self._in_use:
-                    pass
             if self._fault.done():
                 raise self._fault.result()
         return playing.result()

@@ -43,7 +43,7 @@ def _result(text: str, *, is_error: bool = False) -> types.CallToolResult:
     return types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=is_error)
 
 
-async def serve(gate: Gate, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+def box_server(gate: Gate) -> Server[Any]:
     async def list_tools(_context: object, _params: object) -> types.ListToolsResult:
         if not gate.box:
             return types.ListToolsResult(tools=[])
@@ -56,7 +56,11 @@ async def serve(gate: Gate, reader: asyncio.StreamReader, writer: asyncio.Stream
             return _result("The one tool is `box`, and it takes a string called `command`.", is_error=True)
         return _result((await gate.act(command)).as_text.removesuffix("\n"))
 
-    server = Server("box", on_list_tools=list_tools, on_call_tool=call_tool)
+    return Server("box", on_list_tools=list_tools, on_call_tool=call_tool)
+
+
+async def serve(gate: Gate, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    server = box_server(gate)
     wire = cast(Any, _Wire(reader, writer))
     async with stdio_server(wire, wire) as (requests, answers):
         await server.run(requests, answers, server.create_initialization_options())

@@ -8,7 +8,7 @@ import socket
 import subprocess
 import sys
 import tempfile
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import ExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -129,11 +129,13 @@ async def running(launch: Launch, streams: Sequence[int], gate: Gate) -> AsyncIt
 class Output(asyncio.Protocol):
     """The end of what came through a pipe."""
 
-    def __init__(self, flooded: asyncio.Event) -> None:
+    def __init__(self, flooded: asyncio.Event, on_line: Callable[[str], None] | None = None) -> None:
         self.closed = asyncio.Event()
         self._flooded = flooded
         self._kept = bytearray()
         self._size = 0
+        self._on_line = on_line
+        self._line = bytearray()
 
     def data_received(self, data: bytes) -> None:
         self._size += len(data)
@@ -141,8 +143,16 @@ class Output(asyncio.Protocol):
         del self._kept[:-KEPT_BYTES]
         if self._size > MAX_OUTPUT_BYTES:
             self._flooded.set()
+        if self._on_line:
+            self._line += data
+            if b"\n" in data:
+                *lines, self._line = self._line.split(b"\n")
+                for line in lines:
+                    self._on_line(line.decode(errors="replace"))
 
     def connection_lost(self, exc: Exception | None) -> None:
+        if self._on_line:
+            self._on_line(self._line.decode(errors="replace"))
         self.closed.set()
 
     @property
@@ -154,9 +164,9 @@ class Output(asyncio.Protocol):
 class Piped:
     """One run of a seat on pipes. Its output can be read however the run ends."""
 
-    def __init__(self) -> None:
+    def __init__(self, on_line: Callable[[str], None] | None = None) -> None:
         self._flooded = asyncio.Event()
-        self.stdout = Output(self._flooded)
+        self.stdout = Output(self._flooded, on_line)
         self.stderr = Output(self._flooded)
 
     async def run(self, launch: Launch, stdin: Path, gate: Gate) -> int | None:

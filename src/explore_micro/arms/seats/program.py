@@ -1,60 +1,80 @@
 """A seat that is a program of its own."""
 
+import asyncio
 import os
-from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import asynccontextmanager, suppress
-from functools import partial
-from pathlib import Path
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import cached_property, partial
 
+from explore_micro.arms.seats import SeatSpec
 from explore_micro.arms.seats.command import Command, parse_command
 from explore_micro.arms.seats.conversation import Player, SeatConversation, Turn
 from explore_micro.arms.seats.driver import Driver, Plain, Start
 from explore_micro.arms.seats.listener import listening, load_mcp
-from explore_micro.arms.seats.presets import PRESETS
-from explore_micro.arms.seats.presets.preset import Preset
-from explore_micro.arms.seats.report import Report, read_reports
+from explore_micro.arms.seats.report import Report, ReportFile
+from explore_micro.arms.seats.state import Login
+from explore_micro.arms.seats.watching import hashes
 from explore_micro.arms.seats.workspaces import Workspace, Workspaces, in_thread, remove
 from explore_micro.io.secrets import Masker
 from explore_micro.io.text import storable
 from explore_micro.records.base import digest
 from explore_micro.records.errors import InputError, SeatFault
-from explore_micro.records.options import Options
-from explore_micro.records.protocols import ArmInfo, Conversation, Reply, Task
+from explore_micro.records.protocols import Arm, ArmInfo, Conversation, Reply, Task
 
-SNAPSHOT_JOBS = 6
+FORKED_JOBS = 6
 _FREE = "explore-micro-baseline"
+_LOGIN_SECONDS = 0.2
+
+
+def open_command(spec: SeatSpec) -> Arm:
+    options, command = spec.options, parse_command(spec.line, spec.env)
+    if options.seat_end and not options.seat_prompt:
+        raise InputError(
+            "--seat-end is for a terminal seat; also give --seat-prompt, which matches its prompt"
+        )
+    if options.keep_tool or options.drop_tool:
+        raise InputError(
+            "--keep-tool and --drop-tool work with presets and frameworks; your own command sets its tools"
+        )
+    driver: Driver = Plain()
+    if options.seat_prompt:
+        from explore_micro.arms.seats.terminal import Terminal
+
+        driver = Terminal(options.seat_prompt, options.seat_end)
+    return ProgramSeat(spec, command, Workspaces(spec, command), driver, priced=command.name == _FREE)
 
 
 class ProgramSeat:
     def __init__(
         self,
-        line: str,
-        options: Options,
-        env: Mapping[str, str],
-        files: Mapping[str, str],
-        hidden: Sequence[Path],
+        spec: SeatSpec,
+        command: Command,
+        workspaces: Workspaces,
+        driver: Driver,
+        *,
+        priced: bool,
+        notes: Sequence[str] = (),
     ) -> None:
-        self.command = parse_command(line, env)
-        self.driver = _driver(self.command, options)
-        self.workspaces = Workspaces(options, self.command, env, files, hidden)
-        self._mask = Masker({**os.environ, **self.command.env, **env}, self.command.argv)
-        self.default_jobs = SNAPSHOT_JOBS if options.seat_snapshot else 1
-        self.free = self.command.name == _FREE
-        self.priced = self.free or (isinstance(self.driver, Preset) and self.driver.priced)
-        typed = storable(line.strip())
-        settings = (options.seat_prompt, options.seat_end, sorted(options.drop_tool), options.seat_user)
+        self.command, self.workspaces, self.driver, self.priced = command, workspaces, driver, priced
+        self._mask = Masker({**os.environ, **command.env, **spec.env}, command.argv)
+        self.default_jobs = FORKED_JOBS if workspaces.forks else 1
+        options, typed = spec.options, storable(spec.line.strip())
+        tools = [*sorted(options.drop_tool), *(f"keep {name}" for name in sorted(options.keep_tool))]
+        files = hashes(workspaces.own_files)
         self.info = ArmInfo(
             kind="seat",
             player=self._mask.shown(typed),
             fingerprint=digest(
                 self._mask.scored(typed),
-                self.command.file_hashes(),
-                self.workspaces.snapshot_hash,
-                sorted(env.items()),
-                sorted(files.items()),
-                settings,
+                list(files.values()),
+                workspaces.snapshot_hash,
+                sorted(spec.env.items()),
+                sorted(spec.files.items()),
+                (options.seat_prompt, options.seat_end, tools, options.seat_user),
             ),
-            protections=self.workspaces.protections,
+            protections=workspaces.protections,
+            watched=files,
+            notes=tuple(map(storable, notes)),
         )
 
     @asynccontextmanager
@@ -64,27 +84,6 @@ class ProgramSeat:
 
     async def close(self) -> None:
         self.workspaces.close()
-
-
-def _driver(command: Command, options: Options) -> Driver:
-    wired_by_hand = options.seat_prompt or any(map(command.has, ("prompt", "card", "mcp")))
-    if options.seat_end and not options.seat_prompt:
-        raise InputError(
-            "--seat-end is for a terminal seat; also give --seat-prompt, which matches its prompt"
-        )
-    if command.name in PRESETS and not wired_by_hand:
-        if "box" in options.drop_tool:
-            raise InputError("--drop-tool: a seat cannot play without the box; name another tool")
-        return PRESETS[command.name](options.drop_tool)
-    if options.drop_tool:
-        raise InputError(
-            f"--drop-tool works with the presets ({', '.join(PRESETS)}); your own command sets its tools"
-        )
-    if options.seat_prompt:
-        from explore_micro.arms.seats.terminal import Terminal
-
-        return Terminal(options.seat_prompt, options.seat_end)
-    return Plain()
 
 
 class _Seated:
@@ -98,23 +97,31 @@ class _Seated:
             if not workspace.folder.exists():
                 await in_thread(partial(seat.workspaces.populate, workspace))
             seat.workspaces.lay_out(workspace, with_box=gate.box is not None)
-            if seat.command.has("mcp"):
+            if seat.command.has("mcp") or seat.command.has("mcp_url"):
                 await load_mcp(gate)
-        if seat.free:
-            turn.reports.append(Report(dollars=0))
+        reported = ReportFile(workspace.report)
+        turn.reporters.append(reported.so_far)
+        if seat.command.name == _FREE:
+            turn.reporters.append([Report(dollars=0)].copy)
+        async with AsyncExitStack() as stack:
+            await stack.enter_async_context(listening(workspace.socket, gate))
+            await stack.enter_async_context(_kept_in_step(self._logins))
+            url = ""
+            if seat.command.has("mcp_url"):
+                from explore_micro.arms.seats.mcp_http import serving
+
+                with gate.off_the_clock():
+                    url = await stack.enter_async_context(serving(gate))
+            reply = await seat.driver.play(Start(seat.command, seat.workspaces, workspace, turn, url))
         try:
-            async with listening(workspace.socket, gate):
-                reply = await seat.driver.play(Start(seat.command, seat.workspaces, workspace, turn))
-        except BaseException:
-            # A seat that is killed may leave half a line.
-            with suppress(InputError):
-                turn.reports += read_reports(workspace.report)
-            raise
-        try:
-            turn.reports += read_reports(workspace.report)
+            reported.read_whole()
         except InputError as error:
             raise SeatFault(str(error), lasting=True) from None
         return reply
+
+    @cached_property
+    def _logins(self) -> list[Login]:
+        return self._seat.workspaces.logins(self.workspace)
 
     @asynccontextmanager
     async def fork(self) -> AsyncIterator[Player]:
@@ -125,6 +132,26 @@ class _Seated:
                 except OSError as error:
                     raise SeatFault(f"the seat's folder could not be copied: {error}") from None
             yield twin
+
+
+@asynccontextmanager
+async def _kept_in_step(logins: Sequence[Login]) -> AsyncIterator[None]:
+    def sync() -> None:
+        for login in logins:
+            login.sync()
+
+    async def keep_on() -> None:
+        while logins:
+            await asyncio.sleep(_LOGIN_SECONDS)
+            sync()
+
+    sync()
+    syncing = asyncio.create_task(keep_on())
+    try:
+        yield
+    finally:
+        syncing.cancel()
+        sync()
 
 
 @asynccontextmanager

@@ -1,7 +1,9 @@
 """What a seat says of its own turn: its usage, its trigger and its provider."""
 
 import json
-from collections.abc import Iterator
+import re
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
@@ -15,6 +17,7 @@ from explore_micro.records.errors import InputError
 
 REPORT_VARIABLE = "EXPLORE_MICRO_REPORT"
 MAX_REPORT_BYTES = 2_000_000
+_NEXT = re.compile(r"\S")
 
 
 class Report(Record):
@@ -31,8 +34,12 @@ class Report(Record):
     activated: bool | None = None
     fault: str | None = None
     """Why the turn must not be scored. The last one counts, and an empty one takes it back."""
+    lasting: bool = False
+    """Another try cannot mend the fault, as with a refused key."""
+    cut_off: bool = False
+    """The seat hit a limit of its own, such as on turns or tokens."""
 
-    @property
+    @cached_property
     def usage(self) -> Usage | None:
         """None where the report does not speak of it."""
         given = self.model_dump(include=set(Usage.model_fields) & self.model_fields_set)
@@ -60,20 +67,36 @@ def parse_report(data: Any) -> Report:
     return validated(Report, data, f"the seat's report (${REPORT_VARIABLE})")
 
 
-def read_reports(path: Path) -> Iterator[Report]:
-    """One JSON object, or many in a row, as workers append them."""
-    if not path.is_file() or path.is_symlink():
-        return
-    text = read_bytes(path, MAX_REPORT_BYTES).decode("utf-8-sig", errors="replace").strip()
-    at = 0
-    while at < len(text):
+class ReportFile:
+    """One JSON object, or many in a row, read as the seat's workers append them."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._read = ""
+        self._reports: list[Report] = []
+
+    def so_far(self) -> list[Report]:
+        """A seat that is still writing, or was killed, may leave half a line."""
+        with suppress(InputError):
+            self.read_whole()
+        return self._reports
+
+    def read_whole(self) -> None:
+        if not self._path.is_file() or self._path.is_symlink():
+            return
+        text = read_bytes(self._path, MAX_REPORT_BYTES).decode("utf-8-sig", errors="replace")
+        if text and not text.startswith(self._read):
+            self._read, self._reports = "", []
+        at = len(self._read)
         try:
-            data, at = json.JSONDecoder().raw_decode(text, at)
+            while start := _NEXT.search(text, at):
+                data, end = json.JSONDecoder().raw_decode(text, start.start())
+                self._reports.append(parse_report(data))
+                at = end
         except (ValueError, RecursionError) as error:
             raise InputError(
                 f"the seat's report (${REPORT_VARIABLE}) is not JSON in UTF-8: {error}; "
                 'write objects such as {"input_tokens": 900, "dollars": 0.01}'
             ) from None
-        while text[at : at + 1].isspace():
-            at += 1
-        yield parse_report(data)
+        finally:
+            self._read = text[:at] or self._read

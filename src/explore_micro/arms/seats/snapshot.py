@@ -1,6 +1,5 @@
 """An agent's state, frozen once, so that every episode forks the same and the original is never written."""
 
-import hashlib
 import os
 import shutil
 import stat
@@ -8,6 +7,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from explore_micro.arms.seats.watching import file_hash
 from explore_micro.records.base import digest
 from explore_micro.records.errors import InputError
 
@@ -39,14 +39,15 @@ def freeze(original: Path, copy: Path, left_out: Collection[Path]) -> str:
             size += entry.size or 0
             if size > MAX_BYTES or len(entries) > MAX_ENTRIES:
                 raise InputError(
-                    f"--seat-snapshot: {original}, with what its links lead to, passes the limit of "
-                    f"{MAX_BYTES:,} bytes or {MAX_ENTRIES:,} files; name your agent's state alone"
+                    f"{original}, with what its links lead to, passes the limit of "
+                    f"{MAX_BYTES:,} bytes or {MAX_ENTRIES:,} files; "
+                    "give --seat-snapshot a folder with your agent's state alone"
                 )
-        copy.mkdir(mode=0o700)
+        copy.mkdir(mode=0o700, exist_ok=True)
         return digest([(os.fsencode(entry.name), _copy(entry, copy / entry.name)) for entry in entries])
     except OSError as error:
         raise InputError(
-            f"--seat-snapshot: {error.filename}: {error.strerror}; make it readable, or take it out"
+            f"{error.filename} cannot be forked: {error.strerror}; make it readable, or take it out"
         ) from None
 
 
@@ -83,11 +84,6 @@ def _copy(entry: _Entry, target: Path) -> str:
         return "folder"
     shutil.copy2(entry.source, target)
     return f"{file_hash(target)} {os.access(target, os.X_OK)}"
-
-
-def file_hash(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def fork(source: Path, target: Path) -> None:

@@ -1,69 +1,178 @@
 """Claude Code in print mode, with the box over MCP."""
 
-from typing import Any
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
 
 from explore_micro.arms.seats.driver import Start
-from explore_micro.arms.seats.presets.preset import Account, Invocation, Preset, events
+from explore_micro.arms.seats.presets.preset import Account, Event, Invocation, Preset, json_object
 from explore_micro.arms.seats.report import Report
+from explore_micro.arms.seats.state import State
+from explore_micro.records.errors import SeatFault
 
-# A list of what stays, so that a host tool in a later version is dropped too. It does not touch MCP tools.
-_KEPT = ("Agent", "Task", "Skill", "TodoWrite", "ToolSearch")
+_BOX = "mcp__box__box"
+_PRINT = ("--print", "--output-format", "stream-json", "--verbose", "--no-session-persistence")
+_OWN = ("CLAUDE.md", "settings.json", "settings.local.json", "rules", "skills", "agents", "commands")
+_HISTORY = (
+    *("projects", "history.jsonl", "file-history", "debug", "shell-snapshots", "session-env", "sessions"),
+    *("todos", "tasks", "plans", "backups", "paste-cache", "image-cache", "downloads", "local", "ide"),
+)
+_ANSWER = re.compile(r"^\W*Answer\W*:", re.MULTILINE | re.IGNORECASE)
+_LIMITS = ("error_max_turns", "error_max_budget_usd")
 
 
 class Claude(Preset):
+    title = "Claude Code"
+    harmless = ("Agent", "Skill", "TodoWrite", "ToolSearch")
     priced = True
 
-    def invocation(self, start: Start) -> Invocation:
-        argv = [
-            *start.argv,
-            "--print",
-            "--output-format",
-            "stream-json",
-            "--verbose",
-            "--no-session-persistence",
-        ]
-        argv += ["--tools", ",".join(tool for tool in _KEPT if tool not in self.dropped)]
-        if self.dropped:
-            argv += ["--disallowedTools", *self.dropped]
+    @property
+    def _home(self) -> Path:
+        return self.place.path("CLAUDE_CONFIG_DIR", ".claude")
+
+    def state(self) -> State:
+        places = {
+            ".claude": self._home,
+            ".claude.json": self.place.path("CLAUDE_CONFIG_DIR", "") / ".claude.json",
+        }
+        for memory in self._home.glob("projects/*/memory"):
+            places[f".claude/{memory.relative_to(self._home)}"] = memory
+        if (moved := self._own_memory()) and self.place.home in moved.parents:
+            places.setdefault(str(moved.relative_to(self.place.home)), moved)
+        history = [*(self._home / name for name in _HISTORY), *self.place.home.glob(".claude.json.*")]
+        return State(places, history, [".claude/.credentials.json"])
+
+    def _own_memory(self) -> Path | None:
+        settings = self._home / "settings.json"
+        text = settings.read_text(encoding="utf-8-sig", errors="replace") if settings.is_file() else ""
+        folder = json_object(text).get("autoMemoryDirectory")
+        return self.place.home / str(folder).removeprefix("~/") if folder else None
+
+    def brought(self) -> Iterator[Path]:
+        yield from (self._home / name for name in _OWN)
+        yield from self.place.upwards(*(f".claude/{name}" for name in _OWN))
+        for folder in (self.place.folder, *self.place.folder.parents):
+            yield from (folder / "CLAUDE.md", folder / "CLAUDE.local.md")
+        if not self.place.upwards("CLAUDE.md"):
+            yield from self.place.upwards("AGENTS.md")
+        project = next((git.parent for git in self.place.upwards(".git")), self.place.folder)
+        yield (
+            self._own_memory()
+            or self._home / "projects" / re.sub(r"[^a-zA-Z0-9]", "-", str(project)) / "memory"
+        )
+
+    async def invocation(self, start: Start) -> Invocation:
+        program, *own = start.argv
+        # From a folder below the real HOME, the user's instructions would be found again as the project's.
+        settings = {"claudeMdExcludes": [f"{self.place.home}/.claude/**"]}
+        forked = start.env["HOME"] != start.env["PWD"]
+        argv = [program, *(["--settings", json.dumps(settings)] if forked else []), *own, *_PRINT]
+        allowed, denied = list(self.left), list(self.dropped)
+        if self.kept:
+            kept, others = self._sorted_out(await self.ask(start, [*argv, "--", "/cost"]))
+            allowed += kept
+            denied += others
+        else:
+            kept = []
+        if not any(name.startswith("mcp__") for name in kept):
+            argv.append("--strict-mcp-config")
+        argv += ["--tools", ",".join(name for name in allowed if not name.startswith("mcp__"))]
+        if denied:
+            argv += ["--disallowedTools", *denied]
         if start.turn.gate.box:
-            argv += ["--mcp-config", str(start.workspace.mcp_config), "--allowedTools", "mcp__box__box"]
-        return Invocation(argv, start.env, start.turn.card_and_prompt)
+            # Without `alwaysLoad`, the model would have to search for the box first.
+            server = {"command": str(start.workspace.tool("box-mcp")), "alwaysLoad": True}
+            argv += ["--mcp-config", json.dumps({"mcpServers": {"box": server}})]
+        return Invocation([*argv, "--allowedTools", _BOX, *kept], start.env, start.turn.card_and_prompt)
 
-    def account(self, start: Start, stdout: str) -> Account:
-        account, no_box = Account(), ""
-        for event in events(stdout):
-            match event.get("type"), event.get("subtype"):
-                case "system", "init" if start.turn.gate.box:
-                    states = {server["name"]: server["status"] for server in event["mcp_servers"]}
-                    if states.get("box") not in ("connected", "pending"):
-                        no_box = f"its MCP server `box` is {states.get('box', 'missing')}"
-                case "system", "api_retry":
-                    account.trouble = f"{event.get('error_status')} {event.get('error')}"
-                case "result", subtype:
-                    # A later result counts the earlier ones in.
-                    account.reports = [_report(event)]
-                    account.reply = event.get("result") or ""
-                    account.cut_off = subtype == "error_max_turns" or event.get("stop_reason") == "max_tokens"
-                    failed = (event.get("is_error") or subtype != "success") and not account.cut_off
-                    cause = account.reply or "; ".join(event.get("errors", ())) or subtype
-                    account.error = str(cause) if failed else ""
-                    if any(
-                        denial["tool_name"] == "mcp__box__box"
-                        for denial in event.get("permission_denials", ())
-                    ):
-                        no_box = (
-                            "" if start.turn.gate.actions else "its settings deny mcp__box__box; allow it"
-                        )
-        account.error = account.error or no_box
-        return account
+    def _sorted_out(self, listing: str) -> tuple[list[str], list[str]]:
+        """The kept tools by their full names, and the MCP servers and tools that are not kept."""
+        init = next((event for event in map(json_object, listing.split("\n")) if "tools" in event), {})
+        tools = [*init.get("tools", ()), "Agent", "Glob", "Grep"]
+        kept = []
+        for name in self.kept:
+            found = [tool for tool in tools if name == tool or _is_part(name, tool)]
+            if not found:
+                raise SeatFault(
+                    f"--keep-tool: Claude Code has no tool or working MCP server called {name}; "
+                    f"it has {', '.join(sorted(set(tools)))}",
+                    lasting=True,
+                )
+            kept += found
+        servers = [
+            f"mcp__{_plain(server['name'])}" for server in init["mcp_servers"] if server["name"] != "box"
+        ]
+        unused = [server for server in servers if not any(tool.startswith(f"{server}__") for tool in kept)]
+        return kept, unused + [
+            tool for tool in tools if tool.startswith("mcp__") and tool not in (*kept, _BOX)
+        ]
+
+    def read(self, event: Event, account: Account, start: Start) -> None:
+        match event.get("type"), event.get("subtype"):
+            case "system", "init" if start.turn.gate.box:
+                states = {server["name"]: server["status"] for server in event["mcp_servers"]}
+                if states.get("box") not in ("connected", "pending"):
+                    account.unfit = f"its MCP server `box` is {states.get('box', 'missing')}"
+                elif states["box"] == "connected" and _BOX not in event["tools"]:
+                    account.unfit = f"its settings deny {_BOX}; allow it"
+            case "system", "api_retry":
+                account.retried(f"{event.get('error_status')} {event.get('error')}")
+            case "assistant", _:
+                _read_message(event, account)
+            case "result", _:
+                _read_result(event, account)
+                denied = [denial["tool_name"] for denial in event.get("permission_denials", ())]
+                if _BOX in denied and not start.turn.gate.actions:
+                    account.unfit = f"its settings deny {_BOX}; allow it"
 
 
-def _report(result: dict[str, Any]) -> Report:
-    usage = result.get("usage") or {}
-    return Report(
-        input_tokens=usage.get("input_tokens", 0),
-        output_tokens=usage.get("output_tokens", 0),
-        cache_read_tokens=usage.get("cache_read_input_tokens", 0),
-        cache_write_tokens=usage.get("cache_creation_input_tokens", 0),
-        dollars=result.get("total_cost_usd"),
-    )
+def _plain(name: str) -> str:
+    return re.sub(r"[^\w-]", "_", name)
+
+
+def _is_part(name: str, tool: str) -> bool:
+    """Whether it names this MCP tool's server, or the tool without its server."""
+    return tool.startswith("mcp__") and _plain(name).removeprefix("mcp__") in tool.split("__")[1:]
+
+
+def _read_message(event: Event, account: Account) -> None:
+    message, error = event["message"], event.get("error")
+    text = "".join(block.get("text", "") for block in message["content"])
+    if not error:
+        account.refusals = 0
+        usage = message["usage"]
+        account.reports[message["id"]] = Report(
+            input_tokens=usage["input_tokens"],
+            output_tokens=usage["output_tokens"],
+            cache_read_tokens=usage.get("cache_read_input_tokens") or 0,
+            cache_write_tokens=usage.get("cache_creation_input_tokens") or 0,
+            model=f"anthropic/{message['model']}",
+        )
+    elif error != "max_output_tokens":
+        # A subagent's too, since the agent then goes on without its findings.
+        account.error = f"{error}: {text}"
+    elif not event.get("parent_tool_use_id"):
+        account.cut_off = True
+
+
+def _read_result(event: Event, account: Account) -> None:
+    # These count in the subagents and all earlier results, which `usage` does not.
+    account.reports = {
+        model: Report(
+            input_tokens=usage["inputTokens"],
+            output_tokens=usage["outputTokens"],
+            cache_read_tokens=usage["cacheReadInputTokens"],
+            cache_write_tokens=usage["cacheCreationInputTokens"],
+            dollars=usage["costUSD"],
+        )
+        for model, usage in event["modelUsage"].items()
+    } or {"": Report(dollars=0)}
+    said = event.get("result") or ""
+    account.cut_off |= event["subtype"] in _LIMITS or event.get("stop_reason") == "max_tokens"
+    if not event.get("is_error") and event["subtype"] == "success":
+        # When a background task ends, the agent speaks again, often only to say that it has nothing to add.
+        if _ANSWER.search(said) or not _ANSWER.search(account.reply):
+            account.reply = said or account.reply
+    elif not account.cut_off:
+        account.error = account.error or said or "; ".join(event.get("errors", ())) or event["subtype"]

@@ -3,47 +3,75 @@
 import json
 import tomllib
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
 from explore_micro.arms.seats.driver import Start
-from explore_micro.arms.seats.presets.preset import Account, Invocation, Preset, events
+from explore_micro.arms.seats.presets.preset import Account, Event, Invocation, Preset, server_and_tool
 from explore_micro.arms.seats.report import Report
+from explore_micro.arms.seats.state import State
 from explore_micro.records.errors import SeatFault
 
 _FLAGS = ("--json", "--skip-git-repo-check", "--ephemeral")
-_HOST_FEATURES = (
-    "shell_tool",
-    "unified_exec",
-    "view_image",
-    "image_generation",
-    "browser_use",
-    "computer_use",
-    "apps",
-)
-_GONE = {*_HOST_FEATURES, "shell", "exec_command", "apply_patch", "web_search"}
+_OUTSIDE: dict[str, dict[str, object]] = {
+    "shell": {"features.shell_tool": False, "features.unified_exec": False},
+    "web_search": {"web_search": "disabled"},
+    # It has no switch; this keeps it from writing.
+    "apply_patch": {"sandbox_mode": "read-only"},
+    **{
+        name: {f"features.{name}": False}
+        for name in ("view_image", "image_generation", "browser_use", "computer_use", "apps", "plugins")
+    },
+}
 _SWITCHES = {
     "update_plan": "tools.update_plan.enabled",
     "request_user_input": "tools.experimental_request_user_input.enabled",
     "sleep": "features.sleep_tool",
     **dict.fromkeys(("create_goal", "get_goal", "update_goal"), "features.goals"),
 }
+_HISTORY = ("sessions", "archived_sessions", "history.jsonl", "log", "logs*.sqlite*", "tmp", "worktrees")
 
 
 class Codex(Preset):
-    def invocation(self, start: Start) -> Invocation:
+    title = "Codex"
+    harmless = tuple(_SWITCHES)
+
+    @property
+    def _home(self) -> Path:
+        return self.place.path("CODEX_HOME", ".codex")
+
+    def state(self) -> State:
+        history = [path for pattern in (*_HISTORY, "packages") for path in self._home.glob(pattern)]
+        return State({".codex": self._home}, history, [".codex/auth.json", ".codex/.credentials.json"])
+
+    def brought(self) -> Iterator[Path]:
+        for pattern in ("AGENTS*.md", "*config.toml", "hooks.json", "memories/*.md", "skills/[!.]*"):
+            yield from sorted(self._home.glob(pattern))
+        yield self.place.home / ".agents/skills"
+        yield from self.place.upwards(
+            "AGENTS.md", "AGENTS.override.md", ".codex/config.toml", ".agents/skills"
+        )
+
+    async def invocation(self, start: Start) -> Invocation:
         program, *own = start.argv
         if own[:1] == ["exec"]:
             del own[0]
-        settings: dict[str, object] = {
-            **{f"features.{feature}": False for feature in _HOST_FEATURES},
-            "web_search": "disabled",
-            # `apply_patch` has no switch; this keeps it from writing.
-            "sandbox_mode": "read-only",
-            "approval_policy": "never",
-            **dict(self._drops(_config(start).get("mcp_servers", {}))),
-        }
+        kept = {"shell" if name == "exec_command" else name for name in self.kept}
+        settings: dict[str, object] = {"approval_policy": "never"}
+        for name in sorted(_OUTSIDE.keys() - kept):
+            settings |= _OUTSIDE[name]
+        settings |= {_SWITCHES[name]: False for name in self.dropped if name in _SWITCHES}
+        words = [part for word in own for part in (word.split("=", 1) if word[:2] == "--" else [word])]
+        layers = [
+            word
+            for pair in pairwise(words)
+            if pair[0] in ("-c", "--config", "-p", "--profile")
+            for word in pair
+        ]
+        listing = await self.ask(start, [program, *_as_options(settings), *layers, "mcp", "list", "--json"])
+        servers = [server["name"] for server in json.loads(listing) if server["name"] != "box"]
+        settings |= _server_settings(servers, kept - _OUTSIDE.keys() - _SWITCHES.keys())
         if start.turn.gate.box:
             settings |= {
                 "mcp_servers.box.command": str(start.workspace.tool("box-mcp")),
@@ -52,74 +80,68 @@ class Codex(Preset):
                 # Or newer models would have to search for it, and would see only what their script passes on.
                 "mcp_servers.box.omit_tools_from": ["deferred", "code_mode"],
             }
-        options = [
-            f"--config={key}={json.dumps(value, ensure_ascii=False)}" for key, value in settings.items()
+        argv = [
+            program,
+            "exec",
+            *_FLAGS,
+            *_as_options(settings),
+            *(word for word in own if word not in _FLAGS),
         ]
-        argv = [program, "exec", *_FLAGS, *options, *(word for word in own if word not in _FLAGS)]
         return Invocation(argv, start.env, start.turn.card_and_prompt)
 
-    def _drops(self, servers: dict[str, Any]) -> Iterator[tuple[str, object]]:
-        disabled = {name: list(server.get("disabled_tools", ())) for name, server in servers.items()}
-        for name in self.dropped:
-            server, _, tool = name.removeprefix("mcp__").partition("__")
-            if name in _SWITCHES:
-                yield _SWITCHES[name], False
-            elif server in servers and not tool:
-                yield f"mcp_servers.{server}.enabled", False
-            elif owners := [server] if server in servers else [] if tool else list(servers):
-                for owner in owners:
-                    disabled[owner].append(tool or name)
-                    yield f"mcp_servers.{owner}.disabled_tools", disabled[owner]
-            elif name not in _GONE:
-                raise SeatFault(
-                    f"--drop-tool: Codex cannot drop {name}; name an MCP server in its config.toml, "
-                    f"a tool of one, or one of {', '.join(_SWITCHES)}",
-                    lasting=True,
+    def read(self, event: Event, account: Account, start: Start) -> None:
+        match event.get("type"):
+            case "item.completed" if event["item"]["type"] == "agent_message":
+                account.reply = event["item"]["text"]
+            case "item.started":
+                account.reply, account.refusals = "", 0
+            case "error":
+                account.retried(event["message"])
+            case "turn.failed":
+                account.cut_off = "max_output_tokens" in event["error"]["message"]
+                account.error = "" if account.cut_off else event["error"]["message"]
+            case "turn.completed":
+                usage = event["usage"]
+                read, written = usage.get("cached_input_tokens", 0), usage.get("cache_write_input_tokens", 0)
+                account.reports[len(account.reports)] = Report(
+                    input_tokens=usage["input_tokens"] - read - written,
+                    output_tokens=usage["output_tokens"],
+                    cache_read_tokens=read,
+                    cache_write_tokens=written,
+                    model=f"openai/{self._model(start)}",
+                    requests=len(start.turn.gate.actions) + 1,
                 )
 
-    def account(self, start: Start, stdout: str) -> Account:
-        account, said = Account(), ""
-        for event in events(stdout):
-            match event.get("type"):
-                case "item.completed" if event["item"]["type"] == "agent_message":
-                    said = event["item"]["text"]
-                case "item.started":
-                    said = ""
-                case "error":
-                    account.trouble = event["message"]
-                case "turn.failed":
-                    account.error = event["error"]["message"]
-                case "turn.completed":
-                    account.reply = said
-                    account.reports.append(_report(event["usage"], start))
-        return account
+    def _model(self, start: Start) -> str:
+        """Its events do not say."""
+        words = list(pairwise(part for word in start.argv for part in word.split("=", 1)))
+        profiles = [self._home / f"{name}.config.toml" for flag, name in words if flag in ("-p", "--profile")]
+        model = ""
+        for path in (self._home / "config.toml", *profiles, *self.place.upwards(".codex/config.toml")[:1]):
+            with suppress(OSError, ValueError):
+                model = tomllib.loads(path.read_text(encoding="utf-8-sig")).get("model", model)
+        return [model, *(name.strip("\"'") for flag, name in words if flag in ("-m", "--model", "model"))][-1]
 
 
-def _report(usage: dict[str, int], start: Start) -> Report:
-    read, written = usage.get("cached_input_tokens", 0), usage.get("cache_write_input_tokens", 0)
-    words = [part for word in start.argv for part in word.split("=", 1)]
-    named = [value.strip("\"'") for option, value in pairwise(words) if option in ("-m", "--model", "model")]
-    return Report(
-        input_tokens=usage["input_tokens"] - read - written,
-        output_tokens=usage["output_tokens"],
-        cache_read_tokens=read,
-        cache_write_tokens=written,
-        model=f"openai/{named[-1] if named else _config(start).get('model', '')}",
-        requests=len(start.turn.gate.actions) + 1,
-    )
+def _as_options(settings: dict[str, object]) -> list[str]:
+    return [f"--config={key}={json.dumps(value, ensure_ascii=False)}" for key, value in settings.items()]
 
 
-def _config(start: Start) -> dict[str, Any]:
-    """The user's settings, with the profile that the command names laid over them."""
-    env = start.env
-    home = Path(env.get("CODEX_HOME") or Path(env.get("HOME") or Path.home(), ".codex"))
-    profiles = [f"{name}.config.toml" for flag, name in pairwise(start.argv) if flag in ("-p", "--profile")]
-    config: dict[str, Any] = {}
-    for name in ("config.toml", *profiles):
-        try:
-            layer = tomllib.loads((home / name).read_text(encoding="utf-8-sig"))
-        except (OSError, ValueError):
-            # Codex itself says what is wrong with the file.
-            continue
-        config |= {**layer, "mcp_servers": config.get("mcp_servers", {}) | layer.get("mcp_servers", {})}
-    return config
+def _server_settings(servers: list[str], kept: set[str]) -> dict[str, object]:
+    wanted = sorted(map(server_and_tool, kept))
+    if unknown := [server for server, _ in wanted if server not in servers]:
+        raise SeatFault(
+            f"--keep-tool: Codex has no {unknown[0]}; name one of {', '.join([*_OUTSIDE, *servers])}, "
+            "or a server's tool as mcp__SERVER__TOOL",
+            lasting=True,
+        )
+    settings: dict[str, object] = {}
+    for server in servers:
+        tools = [tool for owner, tool in wanted if owner == server]
+        settings[f"mcp_servers.{server}.enabled"] = bool(tools)
+        if tools:
+            settings[f"mcp_servers.{server}.required"] = True
+            settings[f"mcp_servers.{server}.default_tools_approval_mode"] = "approve"
+        if tools and all(tools):
+            settings[f"mcp_servers.{server}.enabled_tools"] = tools
+    return settings

@@ -1,10 +1,10 @@
-// Gives pi the box in place of its host tools, and logs how each of the model's messages ended.
+// Gives pi the box in place of its other tools, and logs how each of the model's messages ended.
 import { spawn } from "node:child_process";
-import { appendFileSync, readFileSync } from "node:fs";
+import { readFileSync, writeSync } from "node:fs";
 
 const settings = JSON.parse(readFileSync(process.env.EXPLORE_MICRO_PI, "utf8"));
-const unwanted = new Set([...settings.hostTools, ...settings.dropped]);
-const log = (event) => appendFileSync(settings.log, `${JSON.stringify(event)}\n`);
+const wanted = [...(settings.box ? ["box"] : []), ...settings.kept];
+const log = (event) => writeSync(1, `\n${JSON.stringify({ [settings.tag]: event })}\n`);
 
 function act(command) {
   return new Promise((resolve, reject) => {
@@ -35,20 +35,21 @@ export default function (pi) {
     });
   }
 
-  const drop = () => pi.setActiveTools(pi.getActiveTools().filter((name) => !unwanted.has(name)));
+  const drop = () => pi.setActiveTools(wanted);
   pi.on("session_start", drop);
   // Another extension may switch a tool back on.
-  pi.on("tool_call", ({ toolName }) => (unwanted.has(toolName) ? { block: true, reason: "No such tool." } : undefined));
+  pi.on("tool_call", ({ toolName }) => (wanted.includes(toolName) ? undefined : { block: true, reason: "No such tool." }));
 
   pi.on("before_agent_start", () => {
     const known = pi.getAllTools().map((tool) => tool.name);
-    const misspelt = settings.dropped.find((name) => !known.includes(name) && !settings.hostTools.includes(name));
-    if (misspelt || (settings.box && !pi.getActiveTools().includes("box"))) {
-      console.error(
-        misspelt
-          ? `--drop-tool: pi has no tool called ${misspelt}; it has ${known.join(", ")}`
-          : "the box is not among pi's tools; add it to --tools, or leave that option out",
-      );
+    const missing = wanted.find((name) => !known.includes(name));
+    if (missing) {
+      log({
+        unfit:
+          missing === "box"
+            ? "the box is not among pi's tools; add it to --tools, or leave that option out"
+            : `--keep-tool: pi has no tool called ${missing}; it has ${known.join(", ")}`,
+      });
       process.exit(2);
     }
     drop();

@@ -1,0 +1,92 @@
+"""Gemini CLI in headless mode, with the box over MCP and a policy that denies every other tool."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from explore_micro.arms.seats.driver import Start
+from explore_micro.arms.seats.presets.preset import Account, Event, Invocation, Preset, server_and_tool
+from explore_micro.arms.seats.report import Report
+from explore_micro.arms.seats.state import State
+
+_OWN = ("GEMINI.md", "settings.json", "system.md", "skills", "agents", "commands", "extensions")
+_RETRY = re.compile(r"^Attempt \d+ failed.*", re.MULTILINE)
+
+
+class Gemini(Preset):
+    title = "Gemini CLI"
+    harmless = ("activate_skill", "complete_task", "invoke_agent", "update_topic", "write_todos")
+
+    @property
+    def _home(self) -> Path:
+        return self.place.path("GEMINI_CLI_HOME", "") / ".gemini"
+
+    def state(self) -> State:
+        history = [
+            path
+            for name in ("history", "tmp/*/chats", "tmp/*/tool-outputs")
+            for path in self._home.glob(name)
+        ]
+        return State(
+            {".gemini": self._home}, history, [".gemini/oauth_creds.json", ".gemini/mcp-oauth-tokens.json"]
+        )
+
+    def brought(self) -> Iterator[Path]:
+        yield from (folder / name for folder in (self._home, self.place.folder / ".gemini") for name in _OWN)
+        yield from (
+            *self.place.upwards("GEMINI.md"),
+            *sorted(self._home.glob(f"tmp/{self.place.folder.name}/memory")),
+        )
+
+    async def invocation(self, start: Start) -> Invocation:
+        servers = ["box"]
+        rules = [{"toolName": "*", "decision": "deny", "priority": 998}]
+        for name in ("mcp__box__box", *self.left, *self.kept):
+            server, tool = server_and_tool(name)
+            # A plain name may be a built-in tool's or a whole server's.
+            targets = [{"mcpName": server, "toolName": tool or "*"}, *([] if tool else [{"toolName": name}])]
+            rules += [{**target, "decision": "allow", "priority": 999} for target in targets]
+            servers += [server] if name in self.kept else []
+        policy = Path(start.env["HOME"], ".gemini/policies/explore-micro.toml")
+        policy.parent.mkdir(parents=True, exist_ok=True)
+        tables = ("".join(f"{key} = {json.dumps(value)}\n" for key, value in rule.items()) for rule in rules)
+        policy.write_text("".join(f"[[rule]]\n{table}" for table in tables), encoding="utf-8")
+        box = {"command": str(start.workspace.tool("box-mcp"))}
+        extension = policy.parents[1] / "extensions/box/gemini-extension.json"
+        extension.parent.mkdir(parents=True, exist_ok=True)
+        extension.write_text(json.dumps({"name": "box", "version": "1.0.0", "mcpServers": {"box": box}}))
+        argv = [*start.argv, "--output-format=stream-json", f"--admin-policy={policy}"]
+        argv.append(f"--allowed-mcp-server-names={','.join(servers)}")
+        # Its own sandbox would be a container, from which the box cannot be reached.
+        env = {**start.env, "GEMINI_CLI_TRUST_WORKSPACE": "true", "GEMINI_SANDBOX": "false"}
+        return Invocation(argv, env, start.turn.card_and_prompt)
+
+    def read(self, event: Event, account: Account, start: Start) -> None:
+        print(event)
+        match event.get("type"):
+            case "message" if event["role"] == "assistant":
+                account.reply += event["content"]
+            case "tool_use":
+                account.reply = ""
+            case "error" if event["severity"] == "error":
+                account.error = event["message"]
+            case "result":
+                error = event.get("error", {})
+                account.cut_off = error.get("type") == "FatalTurnLimitedError"
+                account.error = "" if account.cut_off else error.get("message", account.error)
+                for model, usage in event["stats"]["models"].items():
+                    account.reports[model] = Report(
+                        input_tokens=usage["input"],
+                        cache_read_tokens=usage["cached"],
+                        # Thinking is counted only in the total.
+                        output_tokens=max(
+                            usage["output_tokens"], usage["total_tokens"] - usage["input_tokens"]
+                        ),
+                        model=f"google/{model}",
+                        requests=len(start.turn.gate.actions) + 1,
+                    )
+
+    def conclude(self, account: Account, start: Start, stderr: str) -> None:
+        print(stderr[:1500])
+        account.trouble = "".join(_RETRY.findall(stderr)[-1:])
