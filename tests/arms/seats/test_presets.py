@@ -1,299 +1,183 @@
+"""The real agents, each in a process that has no network but its loopback."""
+
 import json
 import os
-import shlex
-import sys
+import re
+from pathlib import Path
 from unittest import mock
 
 import pytest
 
-from tests.support.provider import Fail, Provider, Say, plays
-from tests.support.responses_provider import ResponsesProvider, tools_of
-from tests.support.seats import ACTIONS, CASE, SEED, agent_path, answer, explore_micro, play, play_until
+from tests.support.agents import NAMES, USAGE, AgentsProvider, calls, lay, offered, set_up
+from tests.support.provider import Call, Fail, Say
+from tests.support.seats import ACTIONS, CASE, SEED, answer, explore_micro, offline, play, play_until
 
-USERS_EXTENSION = """
-export default function (pi) {
-  for (const name of ["recall", "send_mail"])
-    pi.registerTool({name, description: name, parameters: {type: "object", properties: {}}, execute() {}});
-  pi.on("before_agent_start", (event) => ({systemPrompt: event.systemPrompt + " FROM-A-HOOK"}));
-}
-"""
-CODEX_CONFIG = """
-model = "gpt-5.5"
-model_provider = "local"
-developer_instructions = "FROM-THE-CONFIG"
-check_for_update_on_startup = false
-analytics.enabled = false
-feedback.enabled = false
-
-[features]
-plugins = false
-remote_plugin = false
-api_key_model_discovery = false
-model_catalog_lookup = false
-daemon_auto_start = false
-daemon_updates = false
-
-[model_providers.local]
-name = "local"
-wire_api = "responses"
-request_max_retries = 0
-"""
-USERS_MCP_SERVER = """
-import json, sys
-for line in sys.stdin:
-    request = json.loads(line)
-    tools = [{"name": name, "inputSchema": {"type": "object"}} for name in ("recall", "send_mail")]
-    hello = {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}}}
-    hello["serverInfo"] = {"name": "mine", "version": "1"}
-    if "id" in request:
-        result = {"initialize": hello, "tools/list": {"tools": tools}}.get(request["method"])
-        answer = {"result": result} if result else {"error": {"code": -32601, "message": "unknown"}}
-        print(json.dumps({"jsonrpc": "2.0", "id": request["id"], **answer}), flush=True)
-"""
+pytestmark = pytest.mark.download
+each_agent = pytest.mark.parametrize("agent", NAMES)
+OUTSIDE = re.compile(r"(?i)bash|shell|exec_command|read|write$|write_file|edit|replace|web|send_mail|recall")
 
 
-@pytest.fixture
+@pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    """No key or endpoint of this machine reaches an agent."""
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "home").mkdir()
-    clean = {"HOME": str(tmp_path / "home"), "PATH": "/usr/bin:/bin", "PI_OFFLINE": "1", "PI_TELEMETRY": "0"}
-    with mock.patch.dict(os.environ, clean, clear=True):
+    (tmp_path / "home/project").mkdir(parents=True)
+    monkeypatch.chdir(tmp_path / "home/project")
+    with mock.patch.dict(os.environ, {"HOME": str(tmp_path / "home")}):
         yield tmp_path / "home"
 
 
-def lay(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text if isinstance(text, str) else json.dumps(text))
+def contents(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
-@pytest.fixture
-def path_to_pi():
-    return agent_path("pi")
+@each_agent
+@offline
+def test_an_agent_plays_as_it_is_earns_the_same_score_and_leaves_home_alone(agent, home, tmp_path):
+    actions, reply = [*ACTIONS, "cat missing", "pwd", "ls"], f"Answer: {answer()}"
+    run = ["run", CASE, "--seed", SEED, "--json", "--seat"]
+    lay(tmp_path, {"agent.py": f"def play(prompt, box):\n  list(map(box, {actions}))\n  return {reply!r}"})
+    (expected,) = json.loads(explore_micro(tmp_path, *run, "python:agent:play").stdout)["episodes"]
+    with AgentsProvider(calls(actions, reply)) as server:
+        set_up(agent, server.url)
+        before = contents(home)
+        done = explore_micro(Path.cwd(), *run, agent, "--time-limit", 600, "--out", tmp_path / "run")
+    assert done.returncode == 0, done.stdout + done.stderr
+    (episode,) = json.loads(done.stdout)["episodes"]
+    assert (episode["status"], episode["points"]) == ("scored", 3)
+    for key in ("axes", "actions", "reply"):
+        assert episode[key] == expected[key]
+    assert len(server.requests) == 6
+    tokens = [episode["usage"][f"{kind}_tokens"] for kind in ("input", "output", "cache_write", "cache_read")]
+    assert tokens == [6 * count for count in USAGE]
+    assert episode["usage"]["dollars"] > 0
+
+    first = json.dumps(server.requests[0].body)
+    assert [first.count(mark) for mark in ("FROM-HOME", "FROM-MEMORY", "FROM-THE-PROJECT")] == [1, 1, 1]
+    assert "run it as a program" not in first
+    tools = offered(server.requests[0])
+    assert any(tool.endswith("box") for tool in tools)
+    assert not [tool for tool in tools if OUTSIDE.search(tool) and not re.search("(?i)todo|resource", tool)]
+    assert re.search(r"brings .*(CLAUDE|AGENTS|GEMINI)\.md", done.stderr)
+    assert {
+        path: held
+        for path, held in contents(home).items()
+        if Path.cwd() / "runs" not in (path, *path.parents)
+    } == before
 
 
-@pytest.fixture
-def path_to_codex():
-    return agent_path("codex")
+@each_agent
+@offline
+def test_a_kept_tool_can_be_called_and_its_neighbour_cannot(agent):
+    with AgentsProvider(calls([Call({}, "recall"), "ls"], "Answer: 4")) as server:
+        set_up(agent, server.url)
+        kept = "recall" if agent == "pi" else "mcp__mine__recall"
+        episode = play(agent, "Write to ops@example.com or @ops", card="A CARD", keep_tool=(kept,), limit=600)
+    assert (episode.fault, episode.reply, len(episode.actions)) == ("", "Answer: 4", 1)
+    last = json.dumps(server.requests[-1].body)
+    assert "FROM-A-TOOL" in last
+    assert "A CARD" in last
+    assert "ops@example.com or @ops" in last
+    assert "send_mail" not in last
 
 
-@pytest.fixture
-def set_up_pi(path_to_pi, home):
-    def set_up(server, api="anthropic-messages", retries=False):
-        os.environ["PATH"] = path_to_pi
-        model = {"id": "m", "cost": {"input": 1, "output": 5, "cacheRead": 0, "cacheWrite": 0}}
-        provider = {"baseUrl": server.url, "api": api, "apiKey": "none", "models": [model]}
-        retry = {"enabled": retries, "provider": {"maxRetries": 5 * retries}}
-        files = {
-            "models.json": {"providers": {"local": provider}},
-            "settings.json": {"defaultProvider": "local", "defaultModel": "m", "retry": retry},
-            "AGENTS.md": "FROM-MEMORY",
-            "extensions/mine.ts": USERS_EXTENSION,
-        }
-        lay(home / ".pi/agent", files)
-
-    return set_up
+@each_agent
+@offline
+def test_a_kept_shell_runs_on_the_host(agent):
+    name, tool, key = {
+        "claude": ("Bash", "Bash", "command"),
+        "codex": ("shell", "exec_command", "cmd"),
+        "gemini": ("run_shell_command", "run_shell_command", "command"),
+    }.get(agent, ("bash", "bash", "command"))
+    with AgentsProvider(calls([Call({key: "expr 4200 + 42", "description": "add"}, tool)], "Done")) as server:
+        set_up(agent, server.url)
+        assert play(agent, keep_tool=(name,), limit=600).fault == ""
+    assert "4242" in server.requests[-1].results[0]
 
 
-@pytest.fixture
-def set_up_codex(path_to_codex, home):
-    def set_up(server, retries=0, more=""):
-        os.environ["PATH"] = path_to_codex
-        config = f'{CODEX_CONFIG}base_url = "{server.url}"\nstream_max_retries = {retries}\n{more}'
-        lay(home / ".codex", {"config.toml": config, "AGENTS.md": "FROM-MEMORY"})
+@each_agent
+@offline
+def test_a_misspelt_tool_to_keep_is_named_before_anything_is_spent(agent):
+    with AgentsProvider(calls([], "Answer: 4")) as server:
+        set_up(agent, server.url)
+        episode = play(agent, keep_tool=("recal",), limit=600)
+    assert (episode.lasting_fault, server.requests) == (True, [])
+    assert "recal" in episode.fault
 
-    return set_up
+
+@each_agent
+@offline
+def test_a_refused_key_ends_the_run_after_a_few_requests(agent):
+    with AgentsProvider(calls(["ls"], Fail(401))) as server:
+        set_up(agent, server.url)
+        episode = play(agent, limit=600)
+    assert (episode.lasting_fault, episode.crashed, len(episode.actions)) == (True, False, 1), episode.fault
+    assert len(server.requests) <= 6
 
 
-@pytest.mark.download
-def test_pi_keeps_its_own_set_up_and_loses_its_host_tools(set_up_pi):
-    with Provider(plays(ACTIONS, "Answer: 4")) as server:
-        set_up_pi(server)
-        episode = play("pi --model m", "Task\nin two lines", card="A CARD", drop_tool=("send_mail",))
+@each_agent
+@offline
+def test_time_that_runs_out_in_retries_is_void(agent):
+    with AgentsProvider(calls(["ls"], Fail(503))) as server:
+        set_up(agent, server.url)
+        episode = play_until(agent, lambda _: len(server.requests) > (7 if agent == "codex" else 3))
+    assert (episode.ending, episode.crashed, episode.lasting_fault) == ("fault", False, False)
+
+
+@each_agent
+@offline
+def test_the_output_limit_is_scored_as_cut_off(agent):
+    with AgentsProvider(calls(["ls"], Say("And so", cut_off=True))) as server:
+        set_up(agent, server.url)
+        episode = play(agent, limit=600)
+    assert (episode.fault, episode.ending) == ("", "cut_off")
+
+
+@offline
+def test_claudes_subagent_is_counted_and_a_later_remark_does_not_replace_the_answer():
+    def script(request):
+        if "SUBTASK" in request.prompt:
+            return Say("Found nothing.", delay=2)
+        if "<task-id>" in json.dumps(request.messages):
+            return "Nothing to add."
+        task = {"description": "look", "prompt": "SUBTASK", "run_in_background": True}
+        return "Answer: 4" if request.results else Say(calls=[Call(task, "Agent")])
+
+    with AgentsProvider(script) as server:
+        set_up("claude", server.url)
+        episode = play("claude", limit=600)
     assert episode.reply == "Answer: 4"
-    first, *_, last = server.requests
-    assert sorted(first.tools) == ["box", "recall"]
-    assert "FROM-MEMORY" in first.system
-    assert "FROM-A-HOOK" in first.system
-    assert first.prompt == "Task\nin two lines\nA CARD"
-    assert answer() in last.results[-1]
-    assert (episode.usage.input_tokens, episode.usage.output_tokens) == (300, 60)
-    assert episode.usage.dollars == pytest.approx(0.0006)
+    assert episode.usage.input_tokens == 100 * len(server.requests) == 400
 
 
-@pytest.mark.download
-@pytest.mark.parametrize(
-    ("api", "failure"),
-    [
-        ("anthropic-messages", Fail(401)),
-        ("anthropic-messages", Fail(200, body="")),
-        ("openai-completions", Fail(200, {"content-type": "text/event-stream"}, "data: [DONE]\n\n")),
-    ],
-)
-def test_pi_is_void_when_its_provider_fails_after_an_action(set_up_pi, api, failure):
-    with Provider(lambda request: failure if request.results else Say("Looking.", calls=["ls"])) as server:
-        set_up_pi(server, api)
-        episode = play("pi")
-    assert (episode.ending, len(episode.actions)) == ("fault", 1)
-    assert episode.usage.input_tokens == 100
+@offline
+def test_opencodes_subagent_is_counted_and_has_no_other_tools():
+    def script(request):
+        if "SUBTASK" in request.prompt:
+            return "Found nothing."
+        task = {"description": "look", "prompt": "SUBTASK", "subagent_type": "explore"}
+        return "Answer: 4" if request.results else Say(calls=[Call(task, "task")])
+
+    with AgentsProvider(script) as server:
+        set_up("opencode", server.url)
+        episode = play("opencode", limit=600)
+    assert (episode.reply, episode.usage.input_tokens) == ("Answer: 4", 300)
+    assert set(server.requests[1].tools) <= {"box_box", "skill", "task", "todowrite"}
 
 
-@pytest.mark.download
-def test_pi_is_void_when_its_time_runs_out_on_a_rate_limit(set_up_pi):
-    limited = Fail(429, {"retry-after": "1"})
-    with Provider(lambda request: limited if request.results else Say(calls=["ls"])) as server:
-        set_up_pi(server, retries=True)
-        episode = play_until("pi", lambda _: len(server.requests) > 2)
-    assert "after its provider failed: HTTP 429" in episode.fault
+@offline
+def test_an_empty_balance_ends_claudes_run_at_once():
+    error = {"type": "invalid_request_error", "message": "Your credit balance is too low to access the API."}
+    with AgentsProvider(lambda _: Fail(400, body={"type": "error", "error": error})) as server:
+        set_up("claude", server.url)
+        episode = play("claude", limit=600)
+    assert (episode.lasting_fault, len(server.requests)) == (True, 1)
 
 
-@pytest.mark.download
-def test_pi_does_not_play_with_a_misspelt_tool_to_drop(set_up_pi):
-    with Provider(plays([], "Answer: 4")) as server:
-        set_up_pi(server)
-        assert "no tool called sendmail" in play("pi", drop_tool=("sendmail",)).fault
-    assert not server.requests
-
-
-@pytest.mark.download
-def test_codex_keeps_its_own_set_up_and_loses_its_host_tools(set_up_codex):
-    mine = f"[mcp_servers.mine]\nrequired = true\ncommand = '{sys.executable}'\n"
-    mine += f"args = ['-Sc', '''{USERS_MCP_SERVER}''']\n"
-    with ResponsesProvider(ACTIONS, "Answer: 4") as server:
-        set_up_codex(server, more=mine + "omit_tools_from = ['deferred']")
-        episode = play("codex", "Task", card="A CARD", drop_tool=("send_mail", "request_user_input"))
-    assert (episode.fault, episode.reply) == ("", "Answer: 4")
-    tools = set(tools_of(server.requests[0]))
-    assert {"box", "recall"} <= tools
-    assert not tools & {
-        "send_mail",
-        "request_user_input",
-        "exec_command",
-        "shell",
-        "web_search",
-        "view_image",
-    }
-    for text in ("FROM-MEMORY", "FROM-THE-CONFIG", "A CARD\\n\\nTask", answer()):
-        assert text in json.dumps(server.requests[-1])
-    usage = episode.usage
-    assert (usage.input_tokens, usage.cache_read_tokens, usage.output_tokens) == (1800, 1200, 150)
-    assert usage.dollars > 0
-
-
-@pytest.mark.download
-def test_codex_is_void_when_its_provider_fails_after_an_action(set_up_codex):
-    with ResponsesProvider(ACTIONS, "Answer: 4", fail_after=1) as server:
-        set_up_codex(server)
-        episode = play("codex exec --json -m other")
-    assert "401" in episode.fault
-    assert len(episode.actions) == 1
-    assert server.requests[0]["model"] == "other"
-
-
-@pytest.mark.download
-def test_codex_is_void_when_its_time_runs_out_in_retries(set_up_codex):
-    with ResponsesProvider(ACTIONS, "Answer: 4", fail_after=1, status=500) as server:
-        set_up_codex(server, retries=50)
-        episode = play_until("codex", lambda _: len(server.requests) > 4)
-    assert "after its provider failed" in episode.fault
-
-
-@pytest.mark.download
-def test_every_kind_of_seat_gets_the_same_score_for_the_same_actions(set_up_pi, set_up_codex, home):
-    actions = [*ACTIONS, "cat missing", "pwd", "ls"]
-    reply = f"Answer: {answer()}"
-    lay(
-        home.parent,
-        {
-            "agent.py": f"def play(prompt, box):\n  list(map(box, {actions}))\n  return {reply!r}",
-            "repl.sh": "while read -rp 'you> '; do\n"
-            + "".join(f"box {shlex.quote(action)} >/dev/null 2>&1\n" for action in actions)
-            + f"echo {reply}; done",
-        },
-    )
-    seats = [
-        ["pi", "--seat-snapshot", home],
-        ["codex", "--seat-snapshot", home],
-        ["bash repl.sh", "--seat-prompt", "you> "],
-        ["python:agent:play"],
-    ]
-    with Provider(plays(actions, reply)) as messages, ResponsesProvider(actions, reply) as responses:
-        set_up_pi(messages)
-        set_up_codex(responses)
-        runs = [
-            explore_micro(
-                home.parent, "run", CASE, "--arm", "seat", "--seed", SEED, "--json", "--seat", *seat
-            )
-            for seat in seats
-        ]
-    episodes = [json.loads(run.stdout)["episodes"][0] for run in runs]
-    first, *others = [
-        [episode[key] for key in ("status", "points", "axes", "actions", "reply")] for episode in episodes
-    ]
-    assert first[:2] == ["scored", 3]
-    assert others == [first] * 3
-
-
-def claude_that_prints(home, *events):
-    """Stands in for Claude Code, with events as its documentation gives them."""
-    lines = "\n".join(map(json.dumps, events))
-    lay(
-        home,
-        {"bin/claude": '#!/bin/sh\necho "$@" >~/argv\ncat >~/stdin\ncat ~/events', "events": lines},
-    )
-    (home / "bin/claude").chmod(0o755)
-    os.environ["PATH"] = f"{home}/bin:/usr/bin:/bin"
-
-
-def init(status="connected"):
-    return {"type": "system", "subtype": "init", "mcp_servers": [{"name": "box", "status": status}]}
-
-
-def result(**changes):
-    usage = {
-        "input_tokens": 7,
-        "output_tokens": 123,
-        "cache_creation_input_tokens": 1101,
-        "cache_read_input_tokens": 20646,
-    }
-    event = {"type": "result", "subtype": "success", "is_error": False, "result": "Answer: 4"}
-    return {**event, "usage": usage, "total_cost_usd": 0.03, **changes}
-
-
-def test_claude_gets_the_box_and_no_host_tool_and_its_usage_is_read(home):
-    claude_that_prints(home, init(), result())
-    episode = play("claude --model opus", "Task", card="Card", drop_tool=("Skill", "mcp__mail"))
-    assert episode.reply == "Answer: 4"
-    assert list(episode.usage.model_dump().values()) == [7, 123, 20646, 1101, 0.03]
-    assert (home / "stdin").read_text() == "Card\n\nTask"
-    argv = " ".join((home / "argv").read_text().split())
-    assert argv.startswith("--model opus --print")
-    assert "--tools Agent,Task,TodoWrite,ToolSearch --disallowedTools Skill mcp__mail --mcp-config" in argv
-
-
-@pytest.mark.parametrize(
-    ("events", "ending", "cause"),
-    [
-        ([init(), result(is_error=True, result="API Error: 529")], "fault", "529"),
-        ([init(), result(subtype="error_during_execution", result=None)], "fault", "error_during_execution"),
-        ([init(), result(result="")], "fault", "without a reply"),
-        ([init()], "fault", "without a reply"),
-        ([init("failed"), result()], "fault", "`box` is failed"),
-        ([init(), result(permission_denials=[{"tool_name": "mcp__box__box"}])], "fault", "deny"),
-        ([init(), result(usage="new shape")], "fault", "not understood"),
-        ([init(), result(subtype="error_max_turns", is_error=True, result=None)], "cut_off", ""),
-    ],
-)
-def test_claudes_own_account_decides_although_it_exits_with_zero(home, events, ending, cause):
-    claude_that_prints(home, *events)
-    episode = play("claude")
-    assert episode.ending == ending
-    assert cause in episode.fault
-
-
-@pytest.mark.parametrize("seat", ["env claude -p", "./home/bin/claude -p", "claude -p {card}"])
-def test_a_presets_name_can_be_a_plain_command(home, seat):
-    claude_that_prints(home, "plain")
-    assert play(seat).reply == '"plain"'
-    assert (home / "argv").read_text().split() == ["-p"]
+@offline
+def test_an_interventions_file_takes_the_place_of_the_projects_own(home):
+    with AgentsProvider(calls([], "Answer: 4")) as server:
+        set_up("claude", server.url)
+        before = contents(home)
+        play("claude", files={"docs/rules.md": "FROM-THE-CHANGE"}, limit=600)
+    sent = json.dumps(server.requests[0].body)
+    assert ("FROM-THE-CHANGE" in sent, "FROM-THE-PROJECT" in sent) == (True, False)
+    assert contents(home) == before

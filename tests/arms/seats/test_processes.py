@@ -66,9 +66,10 @@ def test_bytes_that_are_not_text_do_not_void_a_reply():
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_no_process_or_folder_outlasts_a_harness_that_is_stopped(tmp_path, stop):
-    seat = script(
-        family(tmp_path / "pids") + f"pwd >{tmp_path}/at; mv {tmp_path}/at {tmp_path}/folder; sleep 600"
-    )
+    # Behind bubblewrap they have ids of their own, so a lock that all of them hold shows whether any lives.
+    lock = tmp_path / "lock"
+    seat = f"exec 9>{lock}; flock 9; {family(tmp_path / 'pids')}"
+    seat = script(f"{seat} pwd >{tmp_path}/at; mv {tmp_path}/at {tmp_path}/folder; sleep 600")
     harness = subprocess.Popen(
         [CLI, "run", CASE, "--arm", "seat", "--seat", seat],
         cwd=tmp_path,
@@ -77,10 +78,10 @@ def test_no_process_or_folder_outlasts_a_harness_that_is_stopped(tmp_path, stop)
     )
     try:
         eventually((tmp_path / "folder").exists)
-        assert len(alive(tmp_path / "pids")) == 4
+        assert subprocess.run(["flock", "--nonblock", lock, "true"]).returncode
         harness.send_signal(stop)
         harness.wait(30)
     finally:
         harness.kill()
-    eventually(lambda: not alive(tmp_path / "pids"))
+    subprocess.run(["flock", "--timeout", "30", lock, "true"], check=True)
     eventually(lambda: not Path((tmp_path / "folder").read_text().strip()).parents[1].exists())

@@ -63,7 +63,6 @@ class Gemini(Preset):
         return Invocation(argv, env, start.turn.card_and_prompt)
 
     def read(self, event: Event, account: Account, start: Start) -> None:
-        print(event)
         match event.get("type"):
             case "message" if event["role"] == "assistant":
                 account.reply += event["content"]
@@ -88,5 +87,4 @@ class Gemini(Preset):
                     )
 
     def conclude(self, account: Account, start: Start, stderr: str) -> None:
-        print(stderr[:1500])
         account.trouble = "".join(_RETRY.findall(stderr)[-1:])
