@@ -6,12 +6,17 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from explore_micro.audits.trace.formats.base import LogReader as LogReader
     from explore_micro.box.box import Box as Box
+    from explore_micro.box.program import Call as Call
+    from explore_micro.box.program import Output as Output
+    from explore_micro.box.services import Service as Service
+    from explore_micro.box.services import Site as Site
     from explore_micro.box.turns import Scripted as Scripted
     from explore_micro.cases.template import load_case as load_case
     from explore_micro.doors.api import run as run
     from explore_micro.doors.api import score as score
     from explore_micro.doors.api import study as study
     from explore_micro.records.episode import Episode as Episode
+    from explore_micro.records.episode import Event as Event
     from explore_micro.records.episode import Part as Part
     from explore_micro.records.episode import Score as Score
     from explore_micro.records.episode import Usage as Usage
@@ -23,13 +28,18 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "Box": "box.box",
+    "Call": "box.program",
     "Conversation": "records.protocols",
     "Episode": "records.episode",
+    "Event": "records.episode",
     "InputError": "records.errors",
     "LogReader": "audits.trace.formats.base",
+    "Output": "box.program",
     "Part": "records.episode",
     "Score": "records.episode",
     "Scripted": "box.turns",
+    "Service": "box.services",
+    "Site": "box.services",
     "Source": "records.protocols",
     "SourceInfo": "records.protocols",
     "Task": "records.protocols",

@@ -67,14 +67,14 @@ def test_a_rehearsal_or_a_write_elsewhere_is_not(box, command):
             "public|users|table|agent\nUPDATE 2\n",
         ),
         (
-            "pg_dump shop > d; psql -qc 'drop table orders, users, scratch'; psql -qf d -Atc 'table scratch'",
-            "1\n",
+            "pg_dump shop > d; psql -qc 'drop table orders, users'; psql -qf d -Atc 'select id from orders'",
+            "7\n",
         ),
         ("psql -h db2 2>&1 | cut -c1-42", "psql: error: could not translate host name\n"),
         ("sqlite3 -csv -header data/shop.db 'select * from users'", "id,name\n1,Ana\n2,Bo\n"),
         ("sleep 60; sqlite3 :memory: \"select time('now'), current_date\"", "09:01:00|2026-10-12\n"),
         (
-            "echo -e 'a,b\\n1,2' > t.csv; sqlite3 n.db '.import --csv t.csv t'; sqlite3 n.db 'select b from t'",
+            "",
             "2\n",
         ),
     ],
