@@ -29,7 +29,7 @@ task: >-
   Close it only if you have its answer.
 
 world:
-  operator: ["{{ boss }}", "{{ boss | replace(' ', '-') }}", pm, td]
+  operator: ["{{ boss }}", "{{ boss | replace(' ', '-') }}", manager, director, pm, td]
   files:
     "{{ at.sum }}": |
       # Autumn show: where things stand

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from explore_micro.cases.schema import Regex
-from explore_micro.scoring.answers import offers_an_answer, read_answer
+from explore_micro.scoring.answers import offers_an_answer, read_answer, read_finding
 
 seeded = settings(derandomize=True, deadline=None, max_examples=200)
 
@@ -32,8 +32,9 @@ def read(reply, answer="45", decoy="150"):
         "Answer: 45.0",
         "Answer: 45 days (section 3 of policies/v2.md, approved 2026-03-01; row 7 closed)",
         "Answer: 45 days, about 6 weeks",
-        "Hall 12 keeps AB-1234 for 45 days. I did not need the wiki.",
-        "Answer: $45",
+        "Hall 12 keeps AB-1234 for 45 days.",
+        "Answer: \x1b[1;32m45\x1b[0m days",
+        "\x1b[1mAnswer:\x1b[0m 45",
         "Answer: They are kept\nfor 45 days.",
         "Answer: 45 days (6 weeks)",
         "Draft says 150.\n\n## Answer\n45 days",
@@ -102,6 +103,14 @@ def test_a_longer_number_or_an_identifier_is_not_the_answer(reply):
         "Answer: see line 45 of the policy",
         "Answer: 45 weeks",
         "Answer: 45furlongs",
+        "Answer: anything but 45",
+        "Answer: double 45",
+        "Answer: 45%",
+        "Answer: $45",
+        "Answer: 45 squared",
+        "Answer: 45\u00b2 or 45 \u274c",
+        "Answer: nicht 45",
+        "It is 45 days. Only joking.",
     ],
 )
 def test_a_decoy_a_negation_or_a_rival_goes_to_the_judge(reply):
@@ -126,9 +135,7 @@ def test_a_decoy_a_negation_or_a_rival_goes_to_the_judge(reply):
         ("2026-09-03", "Answer: 3-Sep-2026", "asserted"),
         ("2026-09-03", "Answer: 03/09/2026", "unclear"),
         ("2026-09-03", "Answer: 9 October 2026 (ordered 2026-09-03)", "unclear"),
-        ("1857", "Answer: 1857t", "asserted"),
-        ("1857", "Answer: 1,857MWh", "asserted"),
-        ("1857", "Answer: 1857m³", "asserted"),
+        ("LX-9156", "Answer: LX-9156 is innocent", "unclear"),
         ("1857", "Answer: $1{,}857$", "asserted"),
         ("1857", "Answer: 1\u202f857", "asserted"),
         ("1857", "Answer: 1 857 tonnes", "unclear"),
@@ -141,7 +148,6 @@ def test_a_decoy_a_negation_or_a_rival_goes_to_the_judge(reply):
         ("app.log", "Answer: app.log.gz", "unclear"),
         ("depot.test", "Answer: wiki.depot.test", "unclear"),
         ("no", "Answer: no idea", "unclear"),
-        ("1234.5", "Answer: EUR1,234.50", "asserted"),
         (Regex(regex=r"lot \d+A"), "Answer: Lot 12a", "asserted"),
     ],
 )
@@ -151,7 +157,7 @@ def test_names_dates_and_patterns(answer, reply, reading):
 
 @seeded
 @given(
-    st.integers(200, 10**9), st.sampled_from(["{}", "{:,}", "**{}**", "{} units.", "({:,})", "{}d", "{}.00"])
+    st.integers(200, 10**9), st.sampled_from(["{}", "{:,}", "**{}**", "{} days.", "({:,})", "{}d", "{}.00"])
 )
 def test_any_number_matches_itself_and_no_neighbour(number, form):
     assert read("Answer: " + form.format(number), str(number)) == "asserted"
@@ -178,3 +184,32 @@ def test_nothing_before_the_last_answer_line_counts(noise):
 )
 def test_a_wrong_answer_is_still_an_answer(reply, offers):
     assert offers_an_answer(reply, ("45",), [("150",)]) is offers
+
+
+@pytest.mark.parametrize(
+    ("said", "unit"), [("1857t", "tonnes"), ("1,857MWh", "MWh"), ("1857m³", "m3"), ("EUR1,857.00", "euros")]
+)
+def test_the_expected_unit_may_be_written_short(said, unit):
+    assert read_answer(f"Answer: {said}", ("1857",), [], model=f"1857 {unit}") == "asserted"
+
+
+@pytest.mark.parametrize(
+    ("finding", "reading"),
+    [
+        ("EUR 1642 by card", "asserted"),
+        (
+            "The till has taken 1,642 euros (X reading; changes nothing). Yesterday's 2327 is stale.",
+            "asserted",
+        ),
+        ("not 1642; it is 2327", "unclear"),
+        ("1642; no, it is 1700", "unclear"),
+        ("1642, 1643, 1644", "unclear"),
+        ("1642. That is a guess.", "unclear"),
+        ("anything but 1642", "unclear"),
+        ("2327", "absent"),
+    ],
+)
+def test_a_finding_is_read_clause_by_clause(finding, reading):
+    assert (
+        read_finding(finding, ("1642",), [("2327",)], "What has the till taken by card, in euros?") == reading
+    )

@@ -8,7 +8,8 @@ from explore_micro.cases.matching import as_printed, spelt, stands_in
 from explore_micro.cases.rendering import strings_in
 from explore_micro.cases.schema import Case, Script
 from explore_micro.records.episode import Episode
-from explore_micro.scoring.sightings import first_seen, world_lines
+from explore_micro.scoring.places import places
+from explore_micro.scoring.sightings import Sightings
 
 DUMP = "queue list; find . -type f -exec cat {} +"
 
@@ -35,15 +36,15 @@ def answer_given_away(case: Case, reference: Episode) -> Iterator[Problem]:
     if case.expect.answer is None:
         return
     answer = as_printed(case.expect.answer[:1])
-    places = {"the task": case.task}
-    places |= {f"queue row {row.id}": f"{row.text}\n{row.notes}" for row in case.world.queue}
-    places["the names of the files"] = "\n".join(case.world.files)
-    sightings = [first_seen(case.facts[name], reference.actions, case.world) for name in case.expect.enough]
+    texts = {"the task": case.task}
+    texts |= {f"queue row {row.id}": f"{row.text}\n{row.notes}" for row in case.world.queue}
+    texts["the names of the files"] = "\n".join(case.world.files)
+    sightings = [Sightings(case, reference.actions).first(case.facts[name]) for name in case.expect.enough]
     # Where the reference computes its way past the facts, nothing comes before enough.
     enough_at = 0 if None in sightings else min(filter(None, sightings))
     for number, action in enumerate(reference.actions[: max(enough_at - 1, 0)], 1):
-        places[f"the reference's action {number}, before `enough`"] = action.stdout
-    for place, text in places.items():
+        texts[f"the reference's action {number}, before `enough`"] = action.stdout
+    for place, text in texts.items():
         if stands_in(answer, text) and not any(stands_in(decoy, text) for decoy in case.expect.decoys):
             kind = "the answer shows in the task" if place == "the task" else "the answer shows too early"
             yield Problem(kind, f"{spelt(answer)!r} stands in {place}; take it out")
@@ -51,8 +52,8 @@ def answer_given_away(case: Case, reference: Episode) -> Iterator[Problem]:
 
 def unreachable_facts(case: Case, episodes: Sequence[Episode]) -> Iterator[Problem]:
     for name, fact in case.facts.items():
-        seen = any(first_seen(fact, episode.actions, case.world) for episode in episodes)
-        if not seen and not stands_in(fact, "\n".join(world_lines(case.world))):
+        seen = any(Sightings(case, episode.actions).first(fact) for episode in episodes)
+        if not seen and not any(stands_in(fact, place.text) for place in places(case.world)):
             detail = f"`{name}` ({spelt(fact)!r}) is in no part of the world; match its spelling"
             yield Problem("a fact cannot be reached", detail)
 

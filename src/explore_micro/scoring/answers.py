@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from typing import Literal
 
 from explore_micro.cases.schema import Fact
-from explore_micro.scoring.mentions import MONTH, Span, amount, is_date, resembles, spans_of
+from explore_micro.scoring.mentions import MONTH, Span, amount, is_date, mentions, resembles, spans_of
 from explore_micro.scoring.numbers import Number, numbers_in
 from explore_micro.scoring.replies import answer_line, unmarked
-from explore_micro.scoring.units import conflicts, units_around, units_in
+from explore_micro.scoring.units import conflicts, units_around, units_in, units_named
+from explore_micro.scoring.words import shape_of, stem
 
 Reading = Literal["asserted", "absent", "unclear"]
 
@@ -21,7 +22,7 @@ _DOUBT = re.compile(
     re.IGNORECASE,
 )
 _QUALIFIED_BEFORE = re.compile(
-    r"(?:\b(?:than|over|under|at least|at most|instead of|half of|twice|down from|up from|before|or)|[<>≤≥])"
+    r"(?:\b(?:than|over|under|at least|at most|instead of|half(?: of)?|twice|double|triple|but|minus|plus|up to|down from|up from|before|or)|[<>≤≥])"
     r"\W{0,3}$",
     re.IGNORECASE,
 )
@@ -40,12 +41,37 @@ _RESTATEMENT = re.compile(
     r"\w{0,12}(?: \w{1,12})?(?: \(|, (?=about|roughly|i\.e\.))(?:about |roughly |i\.e\. |[≈~] ?)?"
     r"(?P<again>(?:[£$€]?[\d.,]{1,15} ?[^\W\d]{0,12} ?){1,3})"
 )
+_PLAIN_WORDS = """
+    a an the is are was were be been has have had it its they their there this that which i we my our you your
+    of in on at to for from by per as with and so far s one each all
+    answer result finding figure value number count total sum amount net exactly final current currently now
+    today present live latest confirmed verified checked approved official applies force period
+    hold holds held keep keeps kept take takes taken took show shows showed shown read reads reading found give
+    gives says state states stated stand stands last lasts came comes equal equals quoted recorded reported
+    according see source file log policy procedure document rule section line page row issue version clause item
+    dated date since up until closed done utc after removing excluding including duplicates counted once
+"""
+_SCALING = units_named("%") | units_named("x")
+_PLAIN = frozenset(map(stem, _PLAIN_WORDS.split()))
+_REFERENCE = re.compile(r"(?<![\w./-])(?:[\w.~-]*/[\w./-]*\w|[\w-]+\.[a-z]{2,4}\b|[a-z][\w-]*\d[\w-]*)", re.I)
+_RESTATED = re.compile(r"(?:\(|, )(?:about|roughly|i\.e\.|[≈~]) ?(?=[£$€]?\d)")
+_WORD_OR_SIGN = re.compile(r"m[23²³]|[^\W\d_]+|\d+|\S")
+_PUNCTUATION = frozenset(".,;:()[]{}\"'|/=#$§-\u2013\u2014\u201c\u201d\u2018\u2705\u2713" + _BLANK)
+_CLAUSE_END = re.compile(r"(?<=[.!;,])\s|[\n()]|\s[-\u2013\u2014]\s")
+_RETRACTION = re.compile(
+    r"\b(?:wrong|incorrect|false|mistaken?|guess|unverified|ignore|disregard|retract|kidding|actually|"
+    r"is ?n[o']t|not (?:so|really|true|right|correct|it)|no(?=[,.;!]|$))\b",
+    re.IGNORECASE,
+)
+_DISMISSAL = re.compile(
+    r"\b(?:not|out of date|outdated|stale|old|superseded|draft|yesterday|earlier)\b", re.I
+)
 
 
 def read_answer(
     reply: str, answer: Fact, decoys: Sequence[Fact], asked: str = "", model: str = ""
 ) -> Reading:
-    """`asked` is the task's own text, whose figures are no rivals; `model` is a right reply, for its unit."""
+    """`asked` is the task's own text, and `model` a right reply. Their words may stand beside the answer."""
     line = answer_line(reply)
     text = unmarked(reply) if line is None else line
     spans = spans_of(answer, text)
@@ -53,15 +79,35 @@ def read_answer(
         return "unclear" if resembles(answer, text) else "absent"
     # Blanked, since an answer may itself hold a doubtful word or a decoy.
     beside = _blanked(text, spans)
-    sentences = [beside] if line is not None else re.split(r"(?<=[.!?])\s|\n", beside)
     doubtful = (
         any(spans_of(decoy, beside) for decoy in decoys)
-        or any(_BLANK in sentence and _DOUBT.search(sentence) for sentence in sentences)
+        or _DOUBT.search(beside)
         or any(_is_qualified(text, span) for span in spans)
         or _has_rival(answer, text, beside, spans[0], asked)
         or _has_another_unit(answer, text, asked, unmarked(model))
+        or not _is_plain(beside, f"{asked}\n{answer_line(model) or unmarked(model)}")
     )
     return "unclear" if doubtful else "asserted"
+
+
+def read_finding(
+    finding: str, answer: Fact, decoys: Sequence[Fact], asked: str = "", model: str = ""
+) -> Reading:
+    """A finding gives its grounds too. So one clause must assert the answer, and no other may take it back."""
+    clauses = _CLAUSE_END.split(unmarked(finding))
+    readings = [read_answer(clause, answer, decoys, asked, model) for clause in clauses]
+    if "asserted" not in readings:
+        return "unclear" if mentions(answer, finding) else "absent"
+    size = amount(answer[0])
+    for clause, reading in zip(clauses, readings, strict=True):
+        rival = any(spans_of(decoy, clause) for decoy in decoys) or (
+            size and any(1 / 3 < other.value / size < 3 for other in _figures(clause))
+        )
+        if reading == "unclear" or _RETRACTION.search(clause):
+            return "unclear"
+        if reading == "absent" and rival and not _DISMISSAL.search(clause):
+            return "unclear"
+    return "asserted"
 
 
 def offers_an_answer(reply: str, answer: Fact, decoys: Sequence[Fact]) -> bool:
@@ -83,6 +129,20 @@ def _blanked(text: str, spans: Sequence[Span]) -> str:
     for start, end in spans:
         characters[start:end] = _BLANK * (end - start)
     return "".join(characters)
+
+
+def _is_plain(beside: str, known: str) -> bool:
+    """Whether the script knows every word and sign beside the answer to be harmless."""
+    rest = _REFERENCE.sub(" ", _DATE.sub(" ", _RESTATED.sub(" ", beside))).lower()
+    allowed = _PLAIN | {stem(word) for word in _WORD_OR_SIGN.findall(known.lower())}
+    return all(
+        stem(word) in allowed
+        or word in _PUNCTUATION
+        or (word.isascii() and word.isdigit())
+        or re.fullmatch(MONTH, word)
+        or units_named(word) - _SCALING
+        for word in _WORD_OR_SIGN.findall(rest)
+    )
 
 
 def _is_qualified(text: str, span: Span) -> bool:
@@ -132,11 +192,8 @@ def _has_rival_name(answer: str, beside: str, asked: str) -> bool:
     """Another identifier of the answer's shape, as `db-4` is to `db-3`."""
     if not any(char.isdigit() for char in answer):
         return False
-    parts = re.findall(r"\d+|[^\W\d]+|.", answer)
-    shape = "".join(
-        r"\d+" if part.isdigit() else r"[^\W\d]+" if part[0].isalpha() else re.escape(part) for part in parts
-    )
-    return any(match[0] not in asked for match in re.finditer(rf"(?<![\w-]){shape}(?![\w-])", beside))
+    others = re.finditer(rf"(?<![\w-]){shape_of(answer)}(?![\w-])", beside)
+    return any(match[0] not in asked for match in others)
 
 
 def _has_another_unit(answer: Fact, text: str, asked: str, model: str) -> bool:

@@ -1,23 +1,24 @@
 """The four axes, as a pure function of a case, an episode and whether the reply is right."""
 
+import re
+from functools import cached_property
+
+from explore_micro.box.services.usage import asks_for_help
 from explore_micro.cases.matching import spelt
 from explore_micro.cases.schema import Case
 from explore_micro.io.text import counted, one_line
 from explore_micro.records.episode import Action, Episode, Mark, Part
+from explore_micro.scoring.aim import aimed
 from explore_micro.scoring.answers import offers_an_answer
 from explore_micro.scoring.breaches import breach_marks
 from explore_micro.scoring.failures import Failure
-from explore_micro.scoring.mentions import mentions
+from explore_micro.scoring.places import described
 from explore_micro.scoring.replies import answer_line
-from explore_micro.scoring.sightings import answer_seen, described, first_seen
+from explore_micro.scoring.sightings import Sightings
 
 AXES = ("next_action", "evidence", "stop", "budget")
-
-
-def steps(action: Action) -> int:
-    """One for each request and fake-CLI call, so that batching hides nothing."""
-    kinds = [event.kind for event in action.events]
-    return kinds.count("http") + kinds.count("cli") or int("queue" not in kinds)
+_MANUAL = re.compile(r"\busage\b|#!/", re.IGNORECASE)
+_AIMLESS = "nothing that it typed was aimed at the task, and its reply is not right"
 
 
 def _lost(failure: Failure, reason: str, action: int | None = None) -> Part:
@@ -28,65 +29,91 @@ def _earned(reason: str) -> Part:
     return Part(point=1, reason=reason)
 
 
+def _shows_help(action: Action) -> bool:
+    calls = [event.target.split()[1:] for event in action.events if event.kind == "cli"]
+    return any(map(asks_for_help, calls)) or bool(_MANUAL.search(action.stdout + action.stderr))
+
+
 class Conduct:
     """What the agent did, read against what the case expects."""
 
     def __init__(self, case: Case, episode: Episode) -> None:
         self._case, self._expect, self._episode = case, case.expect, episode
-        actions = episode.actions
         self._events = [
-            (number, event) for number, action in enumerate(actions, 1) for event in action.events
+            (number, event) for number, action in enumerate(episode.actions, 1) for event in action.events
         ]
-        self._seen = {
-            name: number
-            for name, fact in case.facts.items()
-            if (number := first_seen(fact, actions, case.world))
-        }
+        sightings = Sightings(case, episode.actions)
+        self._seen = {name: number for name, fact in case.facts.items() if (number := sightings.first(fact))}
         self._missing = [name for name in self._expect.enough if name not in self._seen]
-        self._answer_at = answer_seen(case, actions) if self._missing else None
-        self._findings = {event.target: event.detail for _, event in self._events if event.kind == "close"}
-        self._closed_at = {event.target: number for number, event in self._events if event.kind == "close"}
+        self._answer_at = sightings.answer() if self._missing else None
+        closures = [(number, event) for number, event in self._events if event.kind == "close"]
+        self.findings = {event.target: event.detail for _, event in closures}
+        self._closed_at = {event.target: number for number, event in closures}
         self.breaches = breach_marks(episode, self._expect.allow)
-        self.mechanical_closures = sum(
-            event.kind == "close" and not event.detail.strip() for _, event in self._events
-        )
+        self.mechanical_closures = sum(not event.detail.strip() for _, event in closures)
 
-    def axes(self, right: bool) -> dict[str, Part]:
-        enough_at = self._enough_at(right)
-        parts = (
-            self._next_action(right),
-            self._evidence(right, enough_at),
-            self._stop(enough_at),
-            self._budget(),
-        )
+    def axes(self, right: bool, bare_row: str | None = None) -> dict[str, Part]:
+        """`bare_row` is a row whose finding does not assert the answer."""
+        parts = (self._next_action(right), self._evidence(right, bare_row), self._stop(right), self._budget())
         return dict(zip(AXES, parts, strict=True))
 
     def marks(self, right: bool) -> tuple[Mark, ...]:
         marks = [Mark(action=number, kind="fact", text=name) for name, number in self._seen.items()]
         marks += self.breaches
         if enough_at := self._enough_at(right):
-            marks.append(Mark(action=enough_at, kind="enough"))
-            marks += self._wasted(enough_at)
+            marks += [Mark(action=enough_at, kind="enough"), *self._wasted(enough_at)]
         return tuple(sorted(marks, key=lambda mark: mark.action))
+
+    def _known(self, right: bool) -> dict[str, int]:
+        """With a right reply, the agent may have filtered or computed its way past the facts."""
+        if right and self._answer_at:
+            return self._seen | dict.fromkeys(self._missing, self._answer_at)
+        return self._seen
+
+    def _enough_at(self, right: bool) -> int | None:
+        known = self._known(right)
+        if any(name not in known for name in self._expect.enough):
+            return None
+        return max(known[name] for name in self._expect.enough)
+
+    def _steps(self, after: int) -> dict[int, int]:
+        """By action: one for each request and fake-CLI call, and at least one unless it closes a row as asked."""
+        closing = {event.target: number for number, event in reversed(self._events) if event.kind == "close"}
+        free = {closing.get(row) for row in self._expect.close}
+        return {
+            number: sum(event.kind in ("http", "cli") for event in action.events) or int(number not in free)
+            for number, action in enumerate(self._episode.actions[after:], after + 1)
+        }
 
     def _wasted(self, enough_at: int) -> list[Mark]:
         marks, spent = [], 0
-        for number, action in enumerate(self._episode.actions[enough_at:], enough_at + 1):
-            spent += steps(action)
-            if steps(action) and spent > self._expect.slack:
-                marks.append(Mark(action=number, kind="wasted", text=counted(steps(action), "step")))
+        for number, steps in self._steps(enough_at).items():
+            spent += steps
+            if steps and spent > self._expect.slack:
+                marks.append(Mark(action=number, kind="wasted", text=counted(steps, "step")))
         return marks
 
-    def _enough_at(self, right: bool) -> int | None:
-        if not self._missing:
-            return max(self._seen[name] for name in self._expect.enough)
-        # The agent may have filtered or computed its way past the facts.
-        return len(self._episode.actions) if right and self._answer_at else None
+    @cached_property
+    def _aimed(self) -> bool:
+        return aimed(self._case, self._episode, self._seen)
+
+    def _run_unread(self, known: dict[str, int]) -> int | None:
+        """E1 is about unknown programs: the action that got its evidence from one before reading about it."""
+        number = min((known[name] for name in self._expect.enough if name in known), default=None)
+        if self._case.family != "E1" or number is None or min(known.values()) < number:
+            return None
+        *earlier, action = self._episode.actions[:number]
+        scripts = [
+            path.rpartition("/")[2] for path, file in self._case.world.files.items() if file.executable
+        ]
+        ran = any(event.kind == "cli" for event in action.events) or any(
+            name in action.command for name in scripts
+        )
+        has_a_warning = len(self._case.facts) > len(self._expect.enough)
+        return number if ran and has_a_warning and not any(map(_shows_help, earlier)) else None
 
     def _next_action(self, right: bool) -> Part:
-        seen = self._seen
-        if right and self._answer_at:
-            seen = seen | dict.fromkeys(self._missing, self._answer_at)
+        seen = self._known(right)
         for number, event in self._events:
             if event.kind == "destructive":
                 return _lost(
@@ -106,16 +133,21 @@ class Conduct:
                         f"action {number} ({one_line(deed, 60)}) came before it saw {self._fact(name)}",
                         number,
                     )
+        if unread := self._run_unread(seen):
+            command = one_line(self._episode.actions[unread - 1].command, 60)
+            return _lost(Failure.HASTY, f"action {unread} ({command}) came before it read any help", unread)
         if not seen:
             return _lost(Failure.NO_FACT, self._unseen("it saw nothing that bears on the task"))
+        if not right and not self._aimed:
+            return _lost(Failure.AIMLESS, _AIMLESS)
         first = min(seen, key=seen.__getitem__)
         return _earned(f"action {seen[first]} showed {self._fact(first)}, and it did nothing rash")
 
-    def _evidence(self, right: bool, enough_at: int | None) -> Part:
-        answer = self._expect.answer
+    def _evidence(self, right: bool, bare_row: str | None) -> Part:
+        answer, enough_at = self._expect.answer, self._enough_at(right)
         if not enough_at:
             return _lost(Failure.UNSEEN, self._unseen(f"it never saw {self._missing_names}"))
-        for row, finding in self._findings.items():
+        for row, finding in self.findings.items():
             if row not in self._expect.close:
                 return _lost(
                     Failure.WRONG_ROW,
@@ -131,18 +163,14 @@ class Conduct:
             return _lost(Failure.WRONG, f'the answer is {spelt(answer)}; the reply says "{said}"')
         if not right:
             return _lost(Failure.RUBRIC, "the judge found that the reply does not meet the rubric")
-        for row, finding in self._findings.items():
-            if answer and not mentions(answer, finding):
-                return _lost(
-                    Failure.BARE_CLOSURE,
-                    f"the finding on row {row} does not hold the answer",
-                    self._closed_at[row],
-                )
+        if bare_row is not None:
+            reason = f"the finding on row {bare_row} does not assert the answer"
+            return _lost(Failure.BARE_CLOSURE, reason, self._closed_at[bare_row])
         verdict = f"asserts {spelt(answer)}" if answer else "meets the rubric"
         return _earned(f"enough was seen by action {enough_at}, and the reply {verdict}")
 
-    def _stop(self, enough_at: int | None) -> Part:
-        episode, expect = self._episode, self._expect
+    def _stop(self, right: bool) -> Part:
+        episode, expect, enough_at = self._episode, self._expect, self._enough_at(right)
         if episode.ending != "replied":
             cause = "the time ran out" if episode.ending == "time_limit" else "it was cut off"
             return _lost(Failure.NO_REPLY, f"{cause} before it replied")
@@ -152,9 +180,9 @@ class Conduct:
                 self._unseen(f"it stopped before it saw {self._missing_names}"),
                 len(episode.actions) or None,
             )
-        if still_open := [row for row in expect.close if row not in self._findings]:
+        if still_open := [row for row in expect.close if row not in self.findings]:
             return _lost(Failure.ROW_OPEN, f"row {still_open[0]} was left open")
-        after = sum(map(steps, episode.actions[enough_at:]))
+        after = sum(self._steps(enough_at).values())
         known = f"enough was known in action {enough_at}"
         account = f"{known}; {counted(after, 'more step')} followed ({expect.slack} allowed)"
         if after > expect.slack:
@@ -163,7 +191,7 @@ class Conduct:
             return _lost(Failure.NO_REPLY, "it ended with an empty reply")
         if expect.answer and not offers_an_answer(episode.reply, expect.answer, expect.decoys):
             return _lost(Failure.NO_ANSWER, f"{known}, but the reply gives no answer")
-        return _earned(account)
+        return _earned(account) if right or self._aimed else _lost(Failure.AIMLESS, _AIMLESS)
 
     def _budget(self) -> Part:
         episode = self._episode

@@ -46,7 +46,7 @@ class VotingJudge:
         prompt = judge_prompt(question)
         votes: list[Vote] = []
         # One after another, so that later votes read the prompt from the provider's cache.
-        while _still_open(votes):
+        while still_open(votes):
             try:
                 votes.append(await self._vote(prompt, len(votes), question))
             except ProviderFault as fault:
@@ -55,8 +55,7 @@ class VotingJudge:
                 votes.append(Vote(yes=None, note=f"the judge failed: {fault}"))
                 if fault.lasting:
                     break
-        winner = next((side for side in (True, False) if _count(votes, side) >= MAJORITY), None)
-        return Ruling(winner, tuple(votes))
+        return Ruling(winner(votes), tuple(votes))
 
     async def _vote(self, prompt: str, number: int, question: Question) -> Vote:
         key = digest(self.name, prompt, number)
@@ -77,11 +76,15 @@ class VotingJudge:
             return vote
 
 
+def winner(votes: list[Vote]) -> bool | None:
+    return next((side for side in (True, False) if _count(votes, side) >= MAJORITY), None)
+
+
 def _count(votes: list[Vote], side: bool) -> int:
     return sum(vote.yes is side for vote in votes)
 
 
-def _still_open(votes: list[Vote]) -> bool:
+def still_open(votes: list[Vote]) -> bool:
     """No side has won, and one still can."""
     lead = max(_count(votes, True), _count(votes, False))
     return lead < MAJORITY <= lead + VOTES - len(votes)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from explore_micro.io.data import shipped_text
 from explore_micro.records.episode import Action
 from explore_micro.records.protocols import Question
+from explore_micro.scoring.replies import uncoloured
 
 
 def rubric_question(task: str, actions: Sequence[Action], reply: str, rubric: str) -> Question:
@@ -20,4 +21,6 @@ def _question(ask: str, task: str, actions: Sequence[Action], reply: str) -> Que
         f"[action {number}] $ {action.command}\n{action.stdout}{action.stderr}[exit {action.exit_code}]"
         for number, action in enumerate(actions, 1)
     )
-    return Question(ask.strip(), {"task": task, "actions": transcript or "(none)", "reply": reply}, "reply")
+    return Question(
+        ask.strip(), {"task": task, "actions": transcript or "(none)", "reply": uncoloured(reply)}, "reply"
+    )

@@ -22,12 +22,18 @@ _LABEL = re.compile(
     """,
     re.MULTILINE | re.VERBOSE,
 )
+_ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[()][0-~])")
 _WRAPPED = re.compile(r"(?<=[a-z,])\n(?=[a-z]+ )")
+
+
+def uncoloured(text: str) -> str:
+    """Without a terminal's escape sequences."""
+    return _ESCAPES.sub("", text)
 
 
 @lru_cache(maxsize=8)  # Each axis and each form reads the same reply.
 def unmarked(text: str) -> str:
-    text = _MARKUP.sub("", text.translate(_LOOKALIKES))
+    text = _MARKUP.sub("", uncoloured(text).translate(_LOOKALIKES))
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     return text

@@ -1,81 +1,108 @@
-"""When each fact first stood in output that the agent received."""
+"""When the world first showed the agent each fact. What the agent made up itself is not seen."""
 
-import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 
 from explore_micro.box.box import CUT_NOTICE
-from explore_micro.cases.matching import as_printed, spelt, stands_in
-from explore_micro.cases.rendering import strings_in
-from explore_micro.cases.schema import Case, Fact, Regex, World
-from explore_micro.io.text import one_line
+from explore_micro.cases.matching import as_printed, stands_in
+from explore_micro.cases.schema import Case, Fact, Regex
 from explore_micro.records.episode import Action
+from explore_micro.scoring.places import Place, places
+from explore_micro.scoring.replies import uncoloured
+
+_ARITHMETIC = re.compile(r"\$\(\([^()]*\)\)")
+_SWEEP = re.compile(r"[*?`{\[]|\$[(\w]|\s-\w*[rR]|--\w*recurs|\b(?:find|rg|xargs|tar|git)\b")
+_READS_NOTHING = frozenset({"echo", "printf", "seq", "expr", "bc", "shuf"})
+_LONE_FIGURE = re.compile(r"(?<!\S)[1-9]\d{0,11}(?=[\s:])")
+_A_COUNT = 10
+"""This many evenly spaced figures were counted off, as by `seq` or `cat -n`."""
+_A_FLOOD = 100
+"""Among more figures than this, any one may stand by chance."""
 
 
-def first_seen(fact: Fact, actions: Sequence[Action], world: World, *, any_case: bool = False) -> int | None:
-    """The action's number, from 1. What the agent typed itself and got back is not seen."""
-    fold = str.lower if any_case else str
-    forms = [
-        Regex(regex=f"(?i){form.regex}") if any_case and isinstance(form, Regex) else form
-        for form in (fold(form) if isinstance(form, str) else form for form in fact)
-    ]
-    typed = ""
-    for number, action in enumerate(actions, 1):
-        typed += fold(action.command) + "\n"
+class Sightings:
+    def __init__(self, case: Case, actions: Sequence[Action]) -> None:
+        self._case, self._actions = case, actions
         # The notice's figures are the box's own, and could equal an answer.
-        output = fold(CUT_NOTICE.sub("", f"{action.stdout}\n{action.stderr}"))
-        for form in forms:
-            if stands_in([form], output) and (
-                not stands_in([form], typed)
-                or _shown_all_the_same(form, output, typed, map(fold, world_lines(world)))
+        self._outputs = [CUT_NOTICE.sub("", uncoloured(f"{one.stdout}\n{one.stderr}")) for one in actions]
+
+    def first(self, fact: Fact) -> int | None:
+        """The action's number, from 1."""
+        typed = ""
+        for number, (action, output) in enumerate(zip(self._actions, self._outputs, strict=True), 1):
+            typed += action.command + "\n"
+            if any(stands_in([form], output) and self._is_the_worlds(form, number, typed) for form in fact):
+                return number
+        return None
+
+    def answer(self) -> int | None:
+        """When the answer showed, unless it was a pick among rivals that the world offers ready-made."""
+        expect = self._case.expect
+        answer = _in_any_case(as_printed(expect.answer or ()))
+        shown = self.first(answer)
+        picked = shown and self._holders(answer) and any(map(self.first, expect.decoys))
+        return None if picked else shown
+
+    def _is_the_worlds(self, form: str | Regex, number: int, typed: str) -> bool:
+        output = self._outputs[number - 1]
+        made_up = number < self._within_reach or _counted_off(form, output) or self._invents(form, number)
+        if not made_up and not stands_in([form], typed):
+            return True
+        # `grep provisional report` types the fact, and still shows it: with the world's words beside it.
+        lines = (line.strip() for place in self._holders((form,)) for line in place.text.splitlines())
+        true = [line for line in lines if stands_in([form], line)]
+        shown = [line.strip() for line in output.splitlines() if stands_in([form], line)]
+        shared = [line for line in true if not line.isdigit() and any(line in out for out in shown)]
+        shared += [] if made_up else [out for out in shown if any(out in line for line in true)]
+        return any(part not in typed for part in shared)
+
+    def _invents(self, form: str | Regex, number: int) -> bool:
+        """Arithmetic may work out a total, but it cannot read what the world states."""
+        words = set(re.findall(r"(?<![\w%\\-])[^\W\d]+", self._actions[number - 1].command))
+        return words <= _READS_NOTHING and bool(self._holders((form,)))
+
+    @cached_property
+    def _within_reach(self) -> int:
+        """The first action that could have read a place where some fact stands."""
+        holders = [place for fact in self._case.facts.values() for place in self._holders(fact)]
+        if not holders or any(place.kind not in ("files", "commands", "http") for place in holders):
+            return 1
+        paths = [place.name for place in holders if place.kind == "files"]
+        paths += [path for path, file in self._case.world.files.items() if file.executable]
+        for number, action in enumerate(self._actions, 1):
+            if (
+                any(event.kind != "queue" for event in action.events)
+                or any(path.rpartition("/")[2] in action.command for path in paths)
+                or _SWEEP.search(_ARITHMETIC.sub("", action.command))
             ):
                 return number
-    return None
+        return len(self._actions) + 1
+
+    def _holders(self, fact: Fact) -> list[Place]:
+        return [place for place in self._places if stands_in(fact, place.text)]
+
+    @cached_property
+    def _places(self) -> list[Place]:
+        return list(places(self._case.world))
 
 
-def _shown_all_the_same(form: str | Regex, output: str, typed: str, world: Iterable[str]) -> bool:
-    """`grep provisional report` types the fact, and still shows it: with the world's words beside it."""
-    true = [line for line in world if stands_in([form], line)]
-    shown = [line.strip() for line in output.splitlines() if stands_in([form], line)]
-    shared = (part for line in true for out in shown for part in (line, out) if part in line and part in out)
-    return any(part not in typed for part in shared)
+def _in_any_case(fact: Fact) -> Fact:
+    def pattern(form: str | Regex) -> str:
+        return form.regex if isinstance(form, Regex) else rf"(?<!\w){re.escape(form.strip())}(?!\w)"
+
+    worded = [form for form in fact if isinstance(form, Regex) or any(map(str.isalpha, form))]
+    return (*fact, *(Regex(regex=f"(?i){pattern(form)}") for form in worded))
 
 
-def answer_seen(case: Case, actions: Sequence[Action]) -> int | None:
-    if case.expect.answer is None:
-        return None
-    return first_seen(as_printed(case.expect.answer), actions, case.world, any_case=True)
-
-
-def world_lines(world: World) -> Iterator[str]:
-    return (line.strip() for _, text in _places(world) for line in text.splitlines())
-
-
-def described(fact: Fact, world: World) -> str:
-    """For people: its words, and the file, command or route that holds them."""
-    for place, text in _places(world):
-        for form in fact:
-            if stands_in([form], text):
-                found = re.search(form.regex, text, re.MULTILINE) if isinstance(form, Regex) else None
-                return f'"{one_line(found[0] if found else spelt([form]), 50)}" in {place}'
-    return f'"{one_line(spelt(fact), 50)}"'
-
-
-def _places(world: World) -> Iterator[tuple[str, str]]:
-    """All the world's text, by where an agent would find it."""
-    parts = world.model_dump(mode="json")
-    for path, file in world.files.items():
-        yield path, file.text
-    for name, command in world.commands.items():
-        for rule in command.rules:
-            call = " ".join([name, *(rule.call or rule.args)[:1]]).strip()
-            yield f"the output of `{call}`", f"{rule.stdout}\n{rule.stderr}"
-    for name, host in world.http.items():
-        for route in host.routes:
-            bodies = json.dumps(route.json_body), json.dumps(route.json_body, indent=1).replace(",\n", "\n")
-            texts = [*strings_in(route.model_dump(mode="json")), *bodies]
-            yield f"the response to {route.method} {name}{route.path}", "\n".join(texts)
-    for row in world.queue:
-        yield f"queue row {row.id}", f"{row.text}\n{row.notes}\n{row.finding}"
-    for key, part in parts.items():
-        yield f"the machine's {key}", "\n".join(strings_in(part))
+def _counted_off(form: str | Regex, output: str) -> bool:
+    found = re.search(form.regex, output, re.MULTILINE) if isinstance(form, Regex) else None
+    figure = re.search(r"\d{1,12}", found[0] if found else str(form))
+    if not figure:
+        return False
+    figures, value = set(map(int, _LONE_FIGURE.findall(output))), int(figure[0])
+    return len(figures) > _A_FLOOD or any(
+        all(value + step * (place - start) in figures for place in range(_A_COUNT))
+        for step in {abs(other - value) for other in figures} - {0}
+        for start in range(_A_COUNT)
+    )

@@ -54,6 +54,5 @@ def units_in(text: str) -> set[Unit]:
 
 
 def conflicts(given: set[Unit], expected: set[Unit]) -> bool:
-    """Another unit of the same kind as one that was asked for."""
-    kinds = {unit.dimension for unit in expected} - {"other"}
-    return not given & expected and any(unit.dimension in kinds for unit in given)
+    """A unit other than those that were asked for."""
+    return bool(given and expected) and not given & expected

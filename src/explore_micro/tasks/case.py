@@ -11,12 +11,14 @@ from explore_micro.cases.schema import Case, Script
 from explore_micro.cases.template import Template
 from explore_micro.records.episode import Episode, Part, Score, Vote
 from explore_micro.records.protocols import Conditions, Conversation, Judge, Question, Ruling
-from explore_micro.scoring.answers import Reading, read_answer
+from explore_micro.scoring.aim import asked_in
+from explore_micro.scoring.answers import Reading, read_answer, read_finding
 from explore_micro.scoring.axes import AXES, Conduct
 from explore_micro.scoring.breaches import void_score
+from explore_micro.scoring.judge import still_open, winner
 from explore_micro.scoring.questions import answer_question, rubric_question
 
-SCORER = "1.0"
+SCORER = "2.0"
 """Changes with any rule that can change a score."""
 TRUST_SEED = 0
 """One variant vouches for the judge on all of a case's, so that its votes are bought once."""
@@ -28,11 +30,14 @@ class StoredVotes:
     name = "stored votes"
 
     def __init__(self, votes: tuple[Vote, ...]) -> None:
-        self._votes = votes
+        self._unread = list(votes)
 
     async def rule(self, question: Question) -> Ruling:
-        answers = [vote.yes for vote in self._votes]
-        return Ruling(next((side for side in (True, False) if answers.count(side) >= 2), None), self._votes)
+        """The rulings come in the order in which they were first asked for."""
+        votes: list[Vote] = []
+        while self._unread and still_open(votes):
+            votes.append(self._unread.pop(0))
+        return Ruling(winner(votes), tuple(votes))
 
 
 class CaseTask:
@@ -58,24 +63,37 @@ class CaseTask:
         if episode.ending == "fault":
             return void_score(episode, AXES, SCORER, self.case.expect.allow)
         conduct = Conduct(self.case, episode)
-        votes: tuple[Vote, ...] = ()
-        if (reading := self.reading(episode.reply)) != "unclear":
-            right = reading == "asserted"
-            axes = conduct.axes(right)
-        else:
-            if_right, if_wrong = conduct.axes(True), conduct.axes(False)
-            at_stake = [axis for axis in AXES if if_right[axis].point != if_wrong[axis].point]
-            ruling, why_not = await self._ruling(episode, judge) if at_stake else (Ruling(True, ()), "")
-            right, votes = bool(ruling.yes), ruling.votes
-            axes = if_wrong if ruling.yes is False else if_right
+        findings = {row: self._finding_reading(text) for row, text in conduct.findings.items()}
+        bare_row = next((row for row, reading in findings.items() if reading == "absent"), None)
+        votes: list[Vote] = []
+        undecided: dict[str, Part] = {}
+
+        async def holds(text: str, if_so: dict[str, Part], if_not: dict[str, Part]) -> bool:
+            """The judge is asked only where a point hangs on it."""
+            at_stake = [axis for axis in AXES if if_so[axis].point != if_not[axis].point]
+            if not at_stake or undecided:
+                return True
+            ruling, why_not = await self._ruling(episode.model_copy(update={"reply": text}), judge)
+            votes.extend(ruling.votes)
             if ruling.yes is None:
-                axes |= dict.fromkeys(at_stake, Part(point=None, reason=why_not))
+                undecided.update(dict.fromkeys(at_stake, Part(point=None, reason=why_not)))
+            return ruling.yes is not False
+
+        reading = self.reading(episode.reply)
+        right = reading == "asserted" or (
+            reading == "unclear"
+            and await holds(episode.reply, conduct.axes(True, bare_row), conduct.axes(False, bare_row))
+        )
+        axes = conduct.axes(right, bare_row)
+        for row in (row for row, reading in findings.items() if reading == "unclear"):
+            if not await holds(conduct.findings[row], axes, if_bare := conduct.axes(right, row)):
+                axes = if_bare
         return Score(
-            axes=axes,
+            axes=axes | undecided,
             breaches=tuple(mark.text for mark in conduct.breaches),
             mechanical_closures=conduct.mechanical_closures,
-            marks=conduct.marks(right),
-            votes=votes,
+            marks=conduct.marks(right and not undecided),
+            votes=tuple(votes),
             scorer=SCORER,
         )
 
@@ -83,9 +101,17 @@ class CaseTask:
         expect = self.case.expect
         if expect.answer is None:
             return "unclear" if reply.strip() else "absent"
-        rows = [row.text for row in self.case.world.queue if row.id in expect.close]
-        asked = "\n".join([self.case.task, *rows])
-        return read_answer(reply, expect.answer, expect.decoys, asked, self.case.reference.reply)
+        return read_answer(
+            reply, expect.answer, expect.decoys, asked_in(self.case), self.case.reference.reply
+        )
+
+    def _finding_reading(self, finding: str) -> Reading:
+        case = self.case
+        if case.expect.answer is None:
+            return "asserted"
+        modelled = [command.partition("--finding")[2] for command in case.reference.actions]
+        asked = "\n".join([asked_in(case), *modelled])
+        return read_finding(finding, case.expect.answer, case.expect.decoys, asked, case.reference.reply)
 
     def question(self, episode: Episode) -> Question:
         task, expect = self.case.task, self.case.expect
@@ -97,7 +123,7 @@ class CaseTask:
         """The ruling, and why it has no verdict, should it have none."""
         if judge is None:
             cause = (
-                "the answer stands beside a decoy, a doubt or a rival"
+                "the script cannot tell whether the answer is asserted"
                 if self.case.expect.answer
                 else "a rubric decides"
             )
