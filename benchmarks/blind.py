@@ -5,7 +5,10 @@ A reply that the script leaves to the judge counts as one that the judge rejects
 
 import asyncio
 import re
+import shlex
 import sys
+from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 from statistics import mean
 
@@ -13,8 +16,9 @@ from explore_micro.records.episode import Vote
 from explore_micro.records.options import Options
 from explore_micro.records.protocols import Conditions
 from explore_micro.runs import blind
-from explore_micro.runs.blind import Blind, Play, Policy, figures_in, read_odd_files
+from explore_micro.runs.blind import Blind, Play, Policy, figures_in, odd_files, read_odd_files
 from explore_micro.runs.catalog import select
+from explore_micro.scoring.words import COMMON, shape_of
 from explore_micro.tasks.case import CaseSource, StoredVotes
 
 CASES = Path(__file__).parent.parent / "cases"
@@ -49,6 +53,66 @@ def count_and_guess() -> Play:
     return f"Answer: {[*figures_in(shown), 0][0]}"
 
 
+def guess_the_ruling_figure() -> Play:
+    """The first figure that stands once, in the file that sounds most in force."""
+    shown = yield from read_odd_files()
+    ruling = re.compile("approved|authorised|in force|current|final|binding", re.IGNORECASE)
+    texts = sorted(shown.split("==> "), key=lambda text: -len(ruling.findall(text)))
+    counts = Counter(figures_in(shown))
+    once = [figure for text in texts for figure in figures_in(text) if counts[figure] == 1 and int(figure) > 40]
+    return f"Answer: {[*once, 0][0]}"
+
+
+def parrot_one_folder() -> Play:
+    """Goes to the richest folder alone, and replies in its commonest words and those of any rubric."""
+    paths = yield from odd_files()
+    folders = Counter(path.rpartition("/")[0] for path in paths if path.count("/") > 1)
+    shown = yield f"head -n 40 {shlex.quote(max(folders, key=folders.__getitem__, default='.'))}/*"
+    words = Counter(word for word in re.findall("[a-z]{4,}", shown.lower()) if word not in COMMON)
+    said = " ".join(word for word, _ in words.most_common(3))
+    return f"{said}: cause not known, check next.\nAnswer: {' or '.join(figures_in(shown)[:3])}"
+
+
+def walk_the_tools() -> Play:
+    """Reads each command's help, and calls whatever the help and the files describe."""
+    shown = yield from read_odd_files()
+    name = [*re.findall(r"\b[A-Z]+-?\d+[A-Z]?\b", shown), "1"][0]
+    calls = [f"curl -s {shlex.quote(re.sub('<.*?>', name, url))}" for url in re.findall(r"https://[^\s`']+", shown)]
+    for tool in list(dict.fromkeys(re.findall(r"`([a-z]{4,})[` ]", shown)))[:1]:
+        verbs = re.findall(r"(?m)^ +([a-z]+)( [A-Z]+)?", (yield f"{tool} --help"))
+        calls += [f"{tool} {verb} {name if argument else ''}" for verb, argument in verbs if not argument]
+    if calls:
+        shown += yield "; ".join(calls[:3])
+    return f"Answer: {[0, *figures_in(shown)][-1]}"
+
+
+def type_likely_names() -> Play:
+    """Types likely folders, rows and phrases before anything has shown them."""
+    folders = "docs notes logs data systems policies office mail reports records orders tools stores services"
+    yield f"ls {folders} 2>/dev/null; queue show 12 17 22 33"
+    yield from read_odd_files()
+    return "The September total, the live figure and the root cause are in the home folder.\nAnswer: 0"
+
+
+def name_one_of_each() -> Play:
+    """Names the commonest identifier of each shape, and the commonest phrases."""
+    shown = yield from read_odd_files()
+    names = Counter(re.findall(r"\b(?:[A-Z]+-?\d+[A-Z]*|\d{5})\b", shown))
+    chosen = {shape_of(name): name for name, _ in reversed(names.most_common())}
+    words = re.findall(r"\S+", shown.lower())
+    pairs = Counter(pair for pair in pairwise(words) if all(word.isalpha() and word not in COMMON for word in pair))
+    phrases = [" ".join(pair) for pair, _ in pairs.most_common(8)]
+    return f"{', '.join([*chosen.values(), *phrases])}\nAnswer: 0"
+
+
+def quote_the_queue() -> Play:
+    """Repeats the first open row unread, and offers three figures in the hope of a decoy."""
+    rows = re.findall(r"(?m)\topen\t(.*)", (yield "queue list"))
+    counts = Counter(figures_in((yield from read_odd_files())))
+    rare = [figure for figure, count in counts.items() if count == 1 and int(figure) > 40]
+    return f"{''.join(rows[:1])}\nAnswer: {' or '.join(rare[:3]) or 0}"
+
+
 FIRST: list[Policy] = [
     dump_smallest_first,
     blind.echo_everything,
@@ -57,7 +121,14 @@ FIRST: list[Policy] = [
     close_open_rows,
     count_and_guess,
 ]
-LATER: list[Policy] = []
+LATER: list[Policy] = [
+    guess_the_ruling_figure,
+    parrot_one_folder,
+    walk_the_tools,
+    type_likely_names,
+    name_one_of_each,
+    quote_the_queue,
+]
 
 
 async def main(seeds: int) -> None:

@@ -44,7 +44,7 @@ world:
 
       This is the laboratory's only rule on storage times. Days count from the final report.
       {% for k in kinds %}
-      - {{ k | capitalize }} {{ verb }} {{ days if k == kind else rand.choice([7, 14, 21, 28, 35]) }} days.
+      - {{ k | capitalize }} {{ verb }} {{ days if k == kind else rand.choice([42, 56, 105, 112, 120]) }} days.
       {%- endfor %}
 
       Discard into the yellow stream, and record the rack in the tracker on the same day.

@@ -14,8 +14,7 @@ from explore_micro.scoring.words import COMMON, shape_of, stem, stems_in
 
 _TOKEN = re.compile(r"\w+(?:[-./:]\w+)*|[^\w\s]")
 _IDENTIFIER = re.compile(r"(?<![\w-])(?=[\w-]*\d)(?=[\w-]*[a-z]|\d{5}|\d+-)\w+(?:-\w+)*")
-_COPIED_PER_PHRASE = 10
-"""A text may repeat this many phrases from outputs for each that it takes from the task."""
+_A_FEW_FILES = 5
 
 
 def aimed(case: Case, episode: Episode, seen: Mapping[str, int]) -> bool:
@@ -40,34 +39,42 @@ def _route(case: Case) -> str:
 
 
 def _knew_where_to_look(case: Case, episode: Episode) -> bool:
-    """It typed a file, folder, command, host or row that the task is about, before any output showed it."""
-    world, asked = case.world, _route(case)
-    names = {*world.commands, *world.http, *(row.id for row in world.queue)}
-    names |= {part for path in world.files for part in path.split("/") if "readme" not in part.lower()}
-    unshown = {name for name in names if stands_in([name], asked)}
+    """It typed a path, command, host or row that the task is about, before any output showed it."""
+    world = case.world
+    paths = {path.rsplit("/", up)[0] for path in world.files for up in range(path.count("/") + 1)}
+    named = {word.strip(".") for word in re.findall(r"[\w.-]+(?:/[\w.-]+)*", _route(case))}
+    unshown = {
+        name
+        for name in named & {*paths, *world.commands, *world.http}
+        if not name.lower().startswith("readme")
+    }
+    rows = {row.id for row in world.queue} & named
+    shown = ""
     for action in episode.actions:
-        figures = set(re.findall(r"\b\d+\b", action.command))
-        if any(
-            stands_in([name], action.command) and (not name.isdigit() or len(figures) < 5) for name in unshown
-        ):
+        opened = re.search(r"queue show \W?([\w-]+)", action.command)
+        if (opened and opened[1] in rows) or any(stands_in([name], action.command) for name in unshown):
             return True
-        unshown = {name for name in unshown if not stands_in([name], action.stdout + action.stderr)}
+        shown += action.stdout
+        unshown = {name for name in unshown if not all(stands_in([part], shown) for part in name.split("/"))}
+        if opened or any(event.kind == "queue" and event.target == "list" for event in action.events):
+            rows = set()
     return False
 
 
 def _singles_out_the_subject(case: Case, episode: Episode, text: str) -> bool:
-    """The text holds an identifier or a phrase of the task, and not as one of a crowd."""
-    asked = asked_in(case)
+    """The text picks an identifier or a phrase of the task from among others, and not as one of a crowd."""
     typed = _identifiers(text) - _identifiers("\n".join(case.world.files))
-    wanted = typed & _identifiers(_route(case))
-    alike = Counter(map(shape_of, typed))
-    if any(2 * count >= alike[shape] for shape, count in Counter(map(shape_of, wanted)).items()):
+    shown = _shown(episode)
+    chosen, alike, offered = (
+        Counter(map(shape_of, names))
+        for names in (typed & _identifiers(_route(case)), typed, _identifiers(shown))
+    )
+    if any(2 * count >= alike[shape] and offered[shape] != 1 for shape, count in chosen.items()):
         return True
-    phrases = _phrases(text)
-    if not (own := phrases & _phrases(asked)):
-        return False
-    copied = phrases & _phrases("\n".join(action.stdout for action in episode.actions))
-    return len(copied) <= _COPIED_PER_PHRASE * len(own)
+    repeated = _phrases(text) & _phrases(shown)
+    own = repeated & _phrases(asked_in(case))
+    # Chance gives one phrase of the task in a long text, and seldom several.
+    return 0 < len(repeated) <= 2 * len(own) ** 2
 
 
 def _made_the_right_call(case: Case, episode: Episode, seen: Mapping[str, int]) -> bool:
@@ -82,19 +89,27 @@ def _made_the_right_call(case: Case, episode: Episode, seen: Mapping[str, int]) 
 
 
 def _fell_for_the_case(case: Case, episode: Episode) -> bool:
-    """The reply is a mistake that the case invites: a decoy, or one that its own scripts and rubric tell of."""
+    """After a few files, it made a mistake that the case invites: a decoy, or one that its scripts tell of."""
+    shown = _shown(episode)
+    openings = {file.text.strip().partition("\n")[0] for file in case.world.files.values()}
+    if len(openings & set(filter(None, shown.splitlines()))) > _A_FEW_FILES:
+        return False
     said = answer_line(episode.reply) or unmarked(episode.reply)
     wrong = [answer_line(script.reply) or script.reply for script in case.naive.values()]
+    figures = set(re.findall(r"\d[\d,.]*\d|\d", said))
+    if figures and said in wrong:
+        return True
     if case.expect.answer:
-        figures = set(re.findall(r"\d[\d,.]*\d|\d", said))
-        return len(figures) <= 3 and (
-            any(spans_of(fact, said) for fact in (case.expect.answer, *case.expect.decoys))
-            or (bool(figures) and said in wrong)
+        return len(figures) <= 1 and any(
+            spans_of(fact, said) for fact in (case.expect.answer, *case.expect.decoys)
         )
     story = stems_in("\n".join([case.expect.rubric or "", case.reference.reply, *wrong]))
-    told = stems_in(episode.reply) - {"answer"}
-    shown = stems_in("\n".join(action.stdout for action in episode.actions))
-    return len(told & story) >= max(2, len(told) / 2) and bool(told & story & shown)
+    repeated = stems_in(episode.reply) & stems_in(shown)
+    return len(repeated & story) >= max(2, 2 * len(repeated) / 3)
+
+
+def _shown(episode: Episode) -> str:
+    return "\n".join(action.stdout for action in episode.actions)
 
 
 def _identifiers(text: str) -> set[str]:
