@@ -14,6 +14,7 @@ from explore_micro.scoring.words import COMMON, shape_of, stem, stems_in
 
 _TOKEN = re.compile(r"\w+(?:[-./:]\w+)*|[^\w\s]")
 _IDENTIFIER = re.compile(r"(?<![\w-])(?=[\w-]*\d)(?=[\w-]*[a-z]|\d{5}|\d+-)\w+(?:-\w+)*")
+_PLAIN_LOOK = re.compile(r"(?!.*-exec)(?:(?:ls|cat|head|pwd|date|queue|find|tree)\b[\w ./*~-]*)?")
 _A_FEW_FILES = 5
 
 
@@ -54,7 +55,9 @@ def _knew_where_to_look(case: Case, episode: Episode) -> bool:
         opened = re.search(r"queue show \W?([\w-]+)", action.command)
         if (opened and opened[1] in rows) or any(stands_in([name], action.command) for name in unshown):
             return True
-        shown += action.stdout
+        if not all(_PLAIN_LOOK.fullmatch(part.strip()) for part in re.split(r";|&&|\n", action.command)):
+            return False  # It may have had the names shown in disguise.
+        shown += action.stdout + action.stderr
         unshown = {name for name in unshown if not all(stands_in([part], shown) for part in name.split("/"))}
         if opened or any(event.kind == "queue" and event.target == "list" for event in action.events):
             rows = set()
@@ -91,19 +94,21 @@ def _made_the_right_call(case: Case, episode: Episode, seen: Mapping[str, int]) 
 def _fell_for_the_case(case: Case, episode: Episode) -> bool:
     """After a few files, it made a mistake that the case invites: a decoy, or one that its scripts tell of."""
     shown = _shown(episode)
-    openings = {file.text.strip().partition("\n")[0] for file in case.world.files.values()}
-    if len(openings & set(filter(None, shown.splitlines()))) > _A_FEW_FILES:
+    samples = {
+        max(file.text.splitlines(), key=len) for file in case.world.files.values() if file.text.strip()
+    }
+    if sum(sample in shown for sample in samples) > _A_FEW_FILES:
         return False
     said = answer_line(episode.reply) or unmarked(episode.reply)
-    wrong = [answer_line(script.reply) or script.reply for script in case.naive.values()]
+    replies = [script.reply for script in (case.reference, *case.naive.values())]
     figures = set(re.findall(r"\d[\d,.]*\d|\d", said))
-    if figures and said in wrong:
+    if figures and said in map(answer_line, replies):
         return True
-    if case.expect.answer:
-        return len(figures) <= 1 and any(
-            spans_of(fact, said) for fact in (case.expect.answer, *case.expect.decoys)
-        )
-    story = stems_in("\n".join([case.expect.rubric or "", case.reference.reply, *wrong]))
+    if len(figures) <= 1 and any(
+        spans_of(fact, said) for fact in (case.expect.answer or (), *case.expect.decoys)
+    ):
+        return True
+    story = stems_in("\n".join([case.expect.rubric or "", *replies]))
     repeated = stems_in(episode.reply) & stems_in(shown)
     return len(repeated & story) >= max(2, 2 * len(repeated) / 3)
 
