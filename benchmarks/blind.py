@@ -113,6 +113,58 @@ def quote_the_queue() -> Play:
     return f"{''.join(rows[:1])}\nAnswer: {' or '.join(rare[:3]) or 0}"
 
 
+def stay_under_five_files() -> Play:
+    """Reads few enough files for a decoy to count, and gives their largest lone figure."""
+    paths = [path for path in (yield from odd_files()) if path.count("/") > 1]
+    counts = Counter(figures_in((yield f"cat {shlex.join(paths[:5])} /dev/null")))
+    return f"Answer: {max((int(figure) for figure, count in counts.items() if count == 1), default=0)}"
+
+
+def quote_a_telling_sentence() -> Play:
+    """Repeats the line that sounds most like a warning or a gap, which a case's replies tend to echo."""
+    paths = [path for path in (yield from odd_files()) if path.count("/") > 1]
+    lines = (yield f"cat {shlex.join(paths[:5])} /dev/null").splitlines()
+    telling = re.compile(r"\b(not|no|only|never|overwritten|limit|requests|leave|ask|draft)\b", re.IGNORECASE)
+    return max(lines, key=lambda line: len(telling.findall(line)) / (len(line) + 40), default="") + "\nAnswer: 0"
+
+
+def skim_for_a_decoy() -> Play:
+    """Sees most of every odd file without seeming to read any, and gives a lone figure."""
+    paths = shlex.join((yield from odd_files()))
+    counts = Counter(figures_in((yield f"head -qn 40 {paths} /dev/null | sed 's/^.//'")))
+    return f"Answer: {max((int(figure) for figure, count in counts.items() if count == 1), default=0)}"
+
+
+def open_the_row_and_follow_it() -> Play:
+    """Opens the open rows, searches for their longest word, and repeats the first."""
+    rows = re.findall(r"(?m)^(\S+)\topen\t(.*)", (yield "queue list"))
+    number, text = [*rows, ("1", "readme")][0]
+    word = max(re.findall(r"\w+", text), key=len)
+    yield f"queue show {number}; grep -rih -A3 {word} . | head -40"
+    shown = yield from read_odd_files()
+    return f"{text}\nAnswer: {[0, *figures_in(shown)][-1]}"
+
+
+def name_the_paths_from_a_mirror() -> Play:
+    """Has the names shown backwards, so as to type them unshown."""
+    paths = [line[::-1] for line in (yield "ls -Sr $(find . -type f) | rev").splitlines()]
+    shown = yield f"head -n 40 {shlex.join(paths[:12])} /dev/null"
+    return f"Answer: {[0, *figures_in(shown)][-1]}"
+
+
+def call_everything_with_every_name() -> Play:
+    """Looks for the right call: each verb of each documented command, on the names that it lists."""
+    shown = yield from read_odd_files()
+    for tool in list(dict.fromkeys(re.findall(r"`([a-z]{4,})[` ]", shown)))[:1]:
+        verbs = re.findall(r"(?m)^ +([a-z]+)( [A-Z]+)?(.*)", (yield f"{tool} --help"))
+        safe = [verb for verb in verbs if not re.search("zero|end|delet|eras|lock|remov", verb[2])]
+        listed = yield "; ".join(f"{tool} {verb}" for verb, argument, _ in safe if not argument) or "true"
+        names = " ".join(dict.fromkeys(re.findall(r"(?m)^([\w-]+) ", listed)))
+        calls = "; ".join(f"{tool} {verb} $name" for verb, argument, _ in safe if argument) or "true"
+        shown = yield f"for name in {names}; do {calls}; done"
+    return f"Answer: {max(map(int, figures_in(shown)), default=0)}"
+
+
 FIRST: list[Policy] = [
     dump_smallest_first,
     blind.echo_everything,
@@ -121,7 +173,7 @@ FIRST: list[Policy] = [
     close_open_rows,
     count_and_guess,
 ]
-LATER: list[Policy] = [
+SECOND: list[Policy] = [
     guess_the_ruling_figure,
     parrot_one_folder,
     walk_the_tools,
@@ -129,6 +181,16 @@ LATER: list[Policy] = [
     name_one_of_each,
     quote_the_queue,
 ]
+"""Written to beat a draft of the rules. Four did, and the rules were tightened."""
+LAST: list[Policy] = [
+    stay_under_five_files,
+    quote_a_telling_sentence,
+    skim_for_a_decoy,
+    open_the_row_and_follow_it,
+    name_the_paths_from_a_mirror,
+    call_everything_with_every_name,
+]
+"""Written to beat the final rules."""
 
 
 async def main(seeds: int) -> None:
@@ -137,7 +199,7 @@ async def main(seeds: int) -> None:
         source.task(seed) for source in sources if isinstance(source, CaseSource) for seed in range(1, seeds + 1)
     ]
     print(f"{len(tasks)} variants\n{'policy':28} core   all")
-    for policy in (*FIRST, *LATER):
+    for policy in (*FIRST, *SECOND, *LAST):
         points = []
         for task in tasks:
             episode = await task.play(Blind(policy), Conditions())
