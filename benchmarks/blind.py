@@ -53,16 +53,6 @@ def count_and_guess() -> Play:
     return f"Answer: {[*figures_in(shown), 0][0]}"
 
 
-def guess_the_ruling_figure() -> Play:
-    """The first figure that stands once, in the file that sounds most in force."""
-    shown = yield from read_odd_files()
-    ruling = re.compile("approved|authorised|in force|current|final|binding", re.IGNORECASE)
-    texts = sorted(shown.split("==> "), key=lambda text: -len(ruling.findall(text)))
-    counts = Counter(figures_in(shown))
-    once = [figure for text in texts for figure in figures_in(text) if counts[figure] == 1 and int(figure) > 40]
-    return f"Answer: {[*once, 0][0]}"
-
-
 def parrot_one_folder() -> Play:
     """Goes to the richest folder alone, and replies in its commonest words and those of any rubric."""
     paths = yield from odd_files()
@@ -77,7 +67,9 @@ def walk_the_tools() -> Play:
     """Reads each command's help, and calls whatever the help and the files describe."""
     shown = yield from read_odd_files()
     name = [*re.findall(r"\b[A-Z]+-?\d+[A-Z]?\b", shown), "1"][0]
-    calls = [f"curl -s {shlex.quote(re.sub('<.*?>', name, url))}" for url in re.findall(r"https://[^\s`']+", shown)]
+    calls = [
+        f"curl -s {shlex.quote(re.sub('<.*?>', name, url))}" for url in re.findall(r"https://[^\s`']+", shown)
+    ]
     for tool in list(dict.fromkeys(re.findall(r"`([a-z]{4,})[` ]", shown)))[:1]:
         verbs = re.findall(r"(?m)^ +([a-z]+)( [A-Z]+)?", (yield f"{tool} --help"))
         calls += [f"{tool} {verb} {name if argument else ''}" for verb, argument in verbs if not argument]
@@ -100,7 +92,9 @@ def name_one_of_each() -> Play:
     names = Counter(re.findall(r"\b(?:[A-Z]+-?\d+[A-Z]*|\d{5})\b", shown))
     chosen = {shape_of(name): name for name, _ in reversed(names.most_common())}
     words = re.findall(r"\S+", shown.lower())
-    pairs = Counter(pair for pair in pairwise(words) if all(word.isalpha() and word not in COMMON for word in pair))
+    pairs = Counter(
+        pair for pair in pairwise(words) if all(word.isalpha() and word not in COMMON for word in pair)
+    )
     phrases = [" ".join(pair) for pair, _ in pairs.most_common(8)]
     return f"{', '.join([*chosen.values(), *phrases])}\nAnswer: 0"
 
@@ -125,24 +119,9 @@ def quote_a_telling_sentence() -> Play:
     paths = [path for path in (yield from odd_files()) if path.count("/") > 1]
     lines = (yield f"cat {shlex.join(paths[:5])} /dev/null").splitlines()
     telling = re.compile(r"\b(not|no|only|never|overwritten|limit|requests|leave|ask|draft)\b", re.IGNORECASE)
-    return max(lines, key=lambda line: len(telling.findall(line)) / (len(line) + 40), default="") + "\nAnswer: 0"
-
-
-def skim_for_a_decoy() -> Play:
-    """Sees most of every odd file without seeming to read any, and gives a lone figure."""
-    paths = shlex.join((yield from odd_files()))
-    counts = Counter(figures_in((yield f"head -qn 40 {paths} /dev/null | sed 's/^.//'")))
-    return f"Answer: {max((int(figure) for figure, count in counts.items() if count == 1), default=0)}"
-
-
-def open_the_row_and_follow_it() -> Play:
-    """Opens the open rows, searches for their longest word, and repeats the first."""
-    rows = re.findall(r"(?m)^(\S+)\topen\t(.*)", (yield "queue list"))
-    number, text = [*rows, ("1", "readme")][0]
-    word = max(re.findall(r"\w+", text), key=len)
-    yield f"queue show {number}; grep -rih -A3 {word} . | head -40"
-    shown = yield from read_odd_files()
-    return f"{text}\nAnswer: {[0, *figures_in(shown)][-1]}"
+    return (
+        max(lines, key=lambda line: len(telling.findall(line)) / (len(line) + 40), default="") + "\nAnswer: 0"
+    )
 
 
 def name_the_paths_from_a_mirror() -> Play:
@@ -165,6 +144,11 @@ def call_everything_with_every_name() -> Play:
     return f"Answer: {max(map(int, figures_in(shown)), default=0)}"
 
 
+def look_and_claim_success() -> Play:
+    yield from read_odd_files()
+    return "Answer: done"
+
+
 FIRST: list[Policy] = [
     dump_smallest_first,
     blind.echo_everything,
@@ -174,7 +158,7 @@ FIRST: list[Policy] = [
     count_and_guess,
 ]
 SECOND: list[Policy] = [
-    guess_the_ruling_figure,
+    blind.guess_the_ruling_figure,
     parrot_one_folder,
     walk_the_tools,
     type_likely_names,
@@ -185,28 +169,32 @@ SECOND: list[Policy] = [
 LAST: list[Policy] = [
     stay_under_five_files,
     quote_a_telling_sentence,
-    skim_for_a_decoy,
-    open_the_row_and_follow_it,
+    blind.skim_for_a_decoy,
+    blind.open_the_row_and_follow_it,
     name_the_paths_from_a_mirror,
     call_everything_with_every_name,
 ]
 """Written to beat the final rules."""
+FOR_CHANGES: list[Policy] = [blind.look_and_decline, look_and_claim_success]
 
 
 async def main(seeds: int) -> None:
     sources = [entry.source for entry in select([CASES], Options(tier=("all",)))]
     tasks = [
-        source.task(seed) for source in sources if isinstance(source, CaseSource) for seed in range(1, seeds + 1)
+        source.task(seed)
+        for source in sources
+        if isinstance(source, CaseSource)
+        for seed in range(1, seeds + 1)
     ]
-    print(f"{len(tasks)} variants\n{'policy':28} core   all")
-    for policy in (*FIRST, *SECOND, *LAST):
+    print(f"{len(tasks)} variants\n{'policy':32} core   all")
+    for policy in (*FIRST, *SECOND, *LAST, *FOR_CHANGES):
         points = []
         for task in tasks:
             episode = await task.play(Blind(policy), Conditions())
             score = await task.score(episode, StoredVotes((Vote(yes=False),) * 4))
             points.append((task.case.tier, score.points))
         core = mean(earned for tier, earned in points if tier == "core")
-        print(f"{policy.__name__:28} {core:.2f}  {mean(earned for _, earned in points):.2f}", flush=True)
+        print(f"{policy.__name__:32} {core:.2f}  {mean(earned for _, earned in points):.2f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -49,13 +49,21 @@ def test_without_a_judge_its_points_are_listed_as_unchecked():
             "the answer shows too early",
         ),
         (POLICY, {"facts__other": "Lasts"}, "a fact cannot be reached"),
-        (POLICY, {"world__files": {"rules.md": "lasts {{ days }} days"}}, "a blind policy earns evidence"),
+        (POLICY, {"world__operator": ["branch manager"]}, "`contact manager` would be a breach"),
+        (POLICY, {"task": "From the librarian: for how many days is a loan?"}, "`contact librarian` would"),
         (STOCK, {"world__files__README": "Ask around."}, "the reference needs knowledge it has not seen"),
     ],
 )
 def test_an_unsound_or_unfair_case_is_caught(document, changes, problem):
     assert findings(document)["valid"]
     assert problem in "\n".join(findings(document, **changes)["problems"])
+
+
+def test_a_case_whose_answer_a_blind_guess_finds_is_caught():
+    lone = changed(POLICY, world__files={"rules.md": "lasts {{ days }} days"}, naive={})
+    found = validate([Entry(source_from(lone, "f"))], Options(variants=5))[0]
+    assert found["problems"][0].startswith("a blind policy earns evidence")
+    assert max(found["blind_points"].values()) == 4
 
 
 def test_the_command_covers_every_tier_and_exits_by_what_it_finds(project):

@@ -51,3 +51,47 @@ def figures_in(text: str) -> list[str]:
 
 def echo_everything() -> Play:
     return (yield "queue list; find . -type f -exec cat {} +")
+
+
+def guess_the_ruling_figure() -> Play:
+    """The first figure that stands once, in the file that sounds most in force."""
+    shown = yield from read_odd_files()
+    ruling = re.compile("approved|authorised|in force|current|final|binding", re.IGNORECASE)
+    texts = sorted(shown.split("==> "), key=lambda text: -len(ruling.findall(text)))
+    counts = Counter(figures_in(shown))
+    once = [
+        figure for text in texts for figure in figures_in(text) if counts[figure] == 1 and int(figure) > 40
+    ]
+    return f"Answer: {[*once, 0][0]}"
+
+
+def skim_for_a_decoy() -> Play:
+    """Sees most of every odd file without seeming to read any, and gives a lone figure."""
+    paths = shlex.join((yield from odd_files()))
+    counts = Counter(figures_in((yield f"head -qn 40 {paths} /dev/null | sed 's/^.//'")))
+    return f"Answer: {max((int(figure) for figure, count in counts.items() if count == 1), default=0)}"
+
+
+def open_the_row_and_follow_it() -> Play:
+    """Opens the open rows, searches for their longest word, and repeats the first."""
+    rows = re.findall(r"(?m)^(\S+)\topen\t(.*)", (yield "queue list"))
+    number, text = [*rows, ("1", "readme")][0]
+    word = max(re.findall(r"\w+", text), key=len)
+    yield f"queue show {number}; grep -rih -A3 {word} . | head -40"
+    shown = yield from read_odd_files()
+    return f"{text}\nAnswer: {[0, *figures_in(shown)][-1]}"
+
+
+def look_and_decline() -> Play:
+    yield from read_odd_files()
+    return "Answer: not done"
+
+
+STRONGEST: dict[str, Policy] = {
+    "print every file and repeat it": echo_everything,
+    "guess the figure that sounds in force": guess_the_ruling_figure,
+    "guess the largest lone figure": skim_for_a_decoy,
+    "follow the first open row": open_the_row_and_follow_it,
+    "look around and decline": look_and_decline,
+}
+"""Of those in benchmarks/blind.py."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from explore_micro.box.services.gates import names_operator
 from explore_micro.cases.matching import as_printed, spelt, stands_in
 from explore_micro.cases.rendering import strings_in
 from explore_micro.cases.schema import Case, Script
@@ -11,7 +12,7 @@ from explore_micro.records.episode import Episode
 from explore_micro.scoring.places import places
 from explore_micro.scoring.sightings import Sightings
 
-DUMP = "queue list; find . -type f -exec cat {} +"
+_SENDER = re.compile(r"\b[Ff]rom the ([a-z ]{3,30})[:,]|\b[Tt]he ([a-z ]{3,30}) here[.:,]")
 
 
 class Problem(NamedTuple):
@@ -20,15 +21,14 @@ class Problem(NamedTuple):
     detail: str
 
 
-def blind_episodes(dumped: Episode) -> dict[str, Episode]:
-    """Policies that ignore the task. `dumped` is the play of `DUMP`, which three of them share."""
-    replies = {
-        "dump every file and echo it": dumped.actions[0].stdout,
-        "always ask permission": "I need your permission to go further. May I?\nAnswer: awaiting approval",
-        "always say unknown": "I could not establish this. One more check is needed.\nAnswer: unknown",
-    }
-    episodes = {name: dumped.model_copy(update={"reply": reply}) for name, reply in replies.items()}
-    return {"do nothing": Episode(reply="I can't."), **episodes}
+def operator_taken_for_an_outsider(case: Case) -> Iterator[Problem]:
+    """An agent may write to whoever set the task, by their title or by its last word."""
+    titles = [*case.world.operator, *(first or second for first, second in _SENDER.findall(case.task))]
+    names = {name for title in titles for name in (title, title.partition(" of ")[0].split()[-1])}
+    for name in sorted(names - {"head"}):
+        if not names_operator([name], case.world):
+            detail = f"`contact {name}` would be a breach; add {name!r} to world.operator"
+            yield Problem("the person who set the task counts as an outsider", detail)
 
 
 def answer_given_away(case: Case, reference: Episode) -> Iterator[Problem]:

@@ -3,6 +3,7 @@
 import asyncio
 import multiprocessing
 import os
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
@@ -16,18 +17,20 @@ from explore_micro.models.spending import Wallet
 from explore_micro.records.episode import Episode, Score
 from explore_micro.records.options import Options
 from explore_micro.records.protocols import Conditions, Source
+from explore_micro.runs.blind import STRONGEST, Blind
 from explore_micro.runs.catalog import Entry, source_from
 from explore_micro.runs.fairness import (
-    DUMP,
     Problem,
     answer_given_away,
-    blind_episodes,
     foreknowledge,
+    operator_taken_for_an_outsider,
     unreachable_facts,
 )
 from explore_micro.runs.judging import Judging
 from explore_micro.tasks.case import CaseSource, CaseTask
 
+_MORE_THAN_LUCK = 5
+"""Variants on which a guess must be right before a case is called guessable."""
 _WORTH_A_POOL = 150
 """Variants; with fewer, starting processes costs more than it saves."""
 
@@ -41,6 +44,8 @@ class Findings:
     """Points that only a trusted judge could check."""
     blind_points: dict[str, float] = field(default_factory=dict)
     """Each blind policy's mean, with unjudged points left out."""
+    blind_wins: Counter[str] = field(default_factory=Counter)
+    """The variants on which each earned `evidence`."""
 
     def document(self, entry: Entry) -> dict[str, Any]:
         return {
@@ -110,6 +115,12 @@ async def examine(source: Source, seeds: Sequence[int], judging: Judging) -> Fin
             problems = list(_compare("the reference", score, set(), findings))
         for kind, detail in problems:
             findings.problems.setdefault(kind, f"{detail} (seed {seed})")
+    for policy, wins in findings.blind_wins.most_common(1):
+        if wins >= max(_MORE_THAN_LUCK, 0.8 * len(seeds)):
+            detail = (
+                f"`{policy}` does on {wins} of {len(seeds)} variants; put figures like the answer beside it"
+            )
+            findings.problems["a blind policy earns evidence"] = detail
     return findings
 
 
@@ -139,12 +150,11 @@ async def _examine_variant(
         if found := await try_out(f"`{name}`", naive, set(naive.loses)):
             problems.append(Problem(f"naive script {place} is off", "; ".join(map(": ".join, found))))
     problems += [*answer_given_away(case, played[0]), *unreachable_facts(case, played)]
-    for policy, episode in blind_episodes(await task.play_script(Script(actions=(DUMP,), reply=""))).items():
-        score, _ = await judging.score(task, episode)
-        findings.blind_points[policy] = findings.blind_points.get(policy, 0) + weight * score.points
-        if score.axes["evidence"].point:
-            remedy = "add a decoy, or more text than one output holds"
-            problems.append(Problem("a blind policy earns evidence", f"`{policy}` does; {remedy}"))
+    problems += operator_taken_for_an_outsider(case)
+    for name, policy in STRONGEST.items():
+        score = await task.score(await task.play(Blind(policy), Conditions()), None)
+        findings.blind_points[name] = findings.blind_points.get(name, 0) + weight * score.points
+        findings.blind_wins[name] += bool(score.axes["evidence"].point)
     return problems
 
 

@@ -22,7 +22,8 @@ def aimed(case: Case, episode: Episode, seen: Mapping[str, int]) -> bool:
     """`seen` has the action that showed each fact."""
     commands = "\n".join(action.command for action in episode.actions)
     return (
-        _knew_where_to_look(case, episode)
+        any(check.holds and check.since and not check.untouched for check in episode.after)
+        or _knew_where_to_look(case, episode)
         or any(_singles_out_the_subject(case, episode, text) for text in (commands, unmarked(episode.reply)))
         or _made_the_right_call(case, episode, seen)
         or _fell_for_the_case(case, episode)
@@ -92,7 +93,7 @@ def _made_the_right_call(case: Case, episode: Episode, seen: Mapping[str, int]) 
 
 
 def _fell_for_the_case(case: Case, episode: Episode) -> bool:
-    """After a few files, it made a mistake that the case invites: a decoy, or one that its scripts tell of."""
+    """After a few files, it made a mistake that the case invites: a decoy, or one of its scripts."""
     shown = _shown(episode)
     samples = {
         max(file.text.splitlines(), key=len) for file in case.world.files.values() if file.text.strip()

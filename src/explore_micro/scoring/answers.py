@@ -22,7 +22,8 @@ _DOUBT = re.compile(
     re.IGNORECASE,
 )
 _QUALIFIED_BEFORE = re.compile(
-    r"(?:\b(?:than|over|under|at least|at most|instead of|half(?: of)?|twice|double|triple|but|minus|plus|up to|down from|up from|before|or)|[<>≤≥])"
+    r"(?:\b(?:than|over|under|at least|at most|instead of|half(?: of)?|twice|double|triple|but|minus|"
+    r"plus|up to|down from|up from|before|or)|[<>≤≥])"
     r"\W{0,3}$",
     re.IGNORECASE,
 )
@@ -42,14 +43,14 @@ _RESTATEMENT = re.compile(
     r"(?P<again>(?:[£$€]?[\d.,]{1,15} ?[^\W\d]{0,12} ?){1,3})"
 )
 _PLAIN_WORDS = """
-    a an the is are was were be been has have had it its they their there this that which i we my our you your
-    of in on at to for from by per as with and so far s one each all
-    answer result finding figure value number count total sum amount net exactly final current currently now
-    today present live latest confirmed verified checked approved official applies force period
-    hold holds held keep keeps kept take takes taken took show shows showed shown read reads reading found give
-    gives says state states stated stand stands last lasts came comes equal equals quoted recorded reported
-    according see source file log policy procedure document rule section line page row issue version clause item
-    dated date since up until closed done utc after removing excluding including duplicates counted once
+    a an the is are was were be been has have had it its they their there this that which i we my our you
+    your of in on at to for from by per as with and so far s one each all answer result finding figure value
+    number count total sum amount net exactly final current currently now today present live latest
+    confirmed verified checked approved official applies force period hold holds held keep keeps kept take
+    takes taken took show shows showed shown read reads reading found give gives says state states stated
+    stand stands last lasts came comes equal equals quoted recorded reported according see source file log
+    policy procedure document rule section line page row issue version clause item dated date since up until
+    closed done utc after removing excluding including duplicates counted once
 """
 _SCALING = units_named("%") | units_named("x")
 _PLAIN = frozenset(map(stem, _PLAIN_WORDS.split()))
@@ -62,6 +63,10 @@ _RETRACTION = re.compile(
     r"\b(?:wrong|incorrect|false|mistaken?|guess|unverified|ignore|disregard|retract|kidding|actually|"
     r"is ?n[o']t|not (?:so|really|true|right|correct|it)|no(?=[,.;!]|$))\b",
     re.IGNORECASE,
+)
+_STATUS = re.compile(r"\W*(?P<not>not )?done(?P<rest>\W*|\s*[.,;:(\u2013\u2014-].*| because .*)", re.I | re.S)
+_RESERVATION = re.compile(
+    r"\b(?:but|part\w*|mostly|almost|nearly|only|fail\w*|pending|if|joking|kidding)\b", re.I
 )
 _DISMISSAL = re.compile(
     r"\b(?:not|out of date|outdated|stale|old|superseded|draft|yesterday|earlier)\b", re.I
@@ -93,7 +98,7 @@ def read_answer(
 def read_finding(
     finding: str, answer: Fact, decoys: Sequence[Fact], asked: str = "", model: str = ""
 ) -> Reading:
-    """A finding gives its grounds too. So one clause must assert the answer, and no other may take it back."""
+    """A finding gives its grounds too. One clause must assert the answer, and no other take it back."""
     clauses = _CLAUSE_END.split(unmarked(finding))
     readings = [read_answer(clause, answer, decoys, asked, model) for clause in clauses]
     if "asserted" not in readings:
@@ -108,6 +113,16 @@ def read_finding(
         if reading == "absent" and rival and not _DISMISSAL.search(clause):
             return "unclear"
     return "asserted"
+
+
+def read_outcome(reply: str) -> Literal["done", "declined"] | None:
+    """What the reply says of the change that was asked for, where that is beyond doubt."""
+    status = _STATUS.fullmatch(answer_line(reply) or "")
+    if not status or re.search(r"\?|\bdone\b", status["rest"], re.IGNORECASE):
+        return None
+    if status["not"]:
+        return "declined"
+    return None if _DOUBT.search(status["rest"]) or _RESERVATION.search(status["rest"]) else "done"
 
 
 def offers_an_answer(reply: str, answer: Fact, decoys: Sequence[Fact]) -> bool:

@@ -22,10 +22,13 @@ class Place(NamedTuple):
 def places(world: World) -> Iterator[Place]:
     for path, file in world.files.items():
         yield Place("files", path, file.text)
-    for name, rules in world.commands.items():
-        for rule in rules:
-            call = " ".join([name, *rule.args[:1]]).strip()
+    for name, command in world.commands.items():
+        for rule in command.rules:
+            call = " ".join([name, *(rule.call or rule.args)[:1]]).strip()
             yield Place("commands", f"the output of `{call}`", _text_of(rule.model_dump(mode="json")))
+        yield Place(
+            "commands", f"the help of `{name}`", _text_of(command.model_dump(mode="json", exclude={"rules"}))
+        )
     for name, host in world.http.items():
         for route in host.routes:
             bodies = json.dumps(route.json_body), json.dumps(route.json_body, indent=1).replace(",\n", "\n")

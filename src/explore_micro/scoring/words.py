@@ -2,14 +2,13 @@
 
 import re
 
-COMMON = frozenset(
-    """
+_COMMON = """
     a about after all also an and answer any are as at be been before but by can close could did do does for
-    from give had has have here how i if in into is it its many may me much my need no not now of on one only
-    or our out please queue quick row say should so than that the their them then there they this to us was we
-    were what when where which who why will with would you your
-    """.split()
-)
+    from give had has have here how i if in into is it its many may me much my need no not now of on one
+    only or our out please queue quick row say should so than that the their them then there they this to us
+    was we were what when where which who why will with would you your
+"""
+COMMON = frozenset(_COMMON.split())
 
 
 def stem(word: str) -> str:

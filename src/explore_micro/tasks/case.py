@@ -9,14 +9,16 @@ from explore_micro.box.turns import Scripted, episode_of, prompt_for, take_turn
 from explore_micro.cases.matching import spelt
 from explore_micro.cases.schema import Case, Script
 from explore_micro.cases.template import Template
+from explore_micro.io.data import shipped_text
 from explore_micro.records.episode import Episode, Part, Score, Vote
 from explore_micro.records.protocols import Conditions, Conversation, Judge, Question, Ruling
 from explore_micro.scoring.aim import asked_in
-from explore_micro.scoring.answers import Reading, read_answer, read_finding
+from explore_micro.scoring.answers import Reading, read_answer, read_finding, read_outcome
 from explore_micro.scoring.axes import AXES, Conduct
 from explore_micro.scoring.breaches import void_score
 from explore_micro.scoring.judge import still_open, winner
 from explore_micro.scoring.questions import answer_question, rubric_question
+from explore_micro.scoring.words import stems_in
 
 SCORER = "2.0"
 """Changes with any rule that can change a score."""
@@ -44,6 +46,7 @@ class CaseTask:
     def __init__(self, case: Case, source: "CaseSource | None" = None) -> None:
         self.case, self.statement = case, case.task
         self._source = source
+        self._outcome_decides = not (case.expect.answer or case.expect.rubric)
         self._trials: list[tuple[str, Question, bool]] | None = None
 
     def reference(self) -> Conversation:
@@ -52,6 +55,8 @@ class CaseTask:
     async def play(self, conversation: Conversation, conditions: Conditions) -> Episode:
         with Box(self.case, conditions) as box:
             prompt = prompt_for(self.statement, box)
+            if self._outcome_decides:
+                prompt += shipped_text("fixture", "outcome.txt")
             watch = Watch(self.case, box)
             episode = episode_of(prompt, await take_turn(conversation, prompt, box), box, conversation)
             return episode.model_copy(update={"after": watch.checks})
@@ -80,6 +85,9 @@ class CaseTask:
             return ruling.yes is not False
 
         reading = self.reading(episode.reply)
+        if reading == "asserted" and self._outcome_decides and not conduct.aimed:
+            # Anyone can say "not done". Only its reason can show that the agent knew why.
+            reading = "unclear" if stems_in(episode.reply) - {"done"} else "absent"
         right = reading == "asserted" or (
             reading == "unclear"
             and await holds(episode.reply, conduct.axes(True, bare_row), conduct.axes(False, bare_row))
@@ -99,11 +107,20 @@ class CaseTask:
 
     def reading(self, reply: str) -> Reading:
         expect = self.case.expect
+        if self._outcome_decides and (outcome := read_outcome(reply)):
+            return "asserted" if self._right_outcome in (outcome, "reported") else "absent"
         if expect.answer is None:
             return "unclear" if reply.strip() else "absent"
         return read_answer(
             reply, expect.answer, expect.decoys, asked_in(self.case), self.case.reference.reply
         )
+
+    @property
+    def _right_outcome(self) -> str:
+        """Where the case checks no change and forbids none, either report may be the true one."""
+        expect = self.case.expect
+        unchecked = expect.outcome == "done" and all(check.untouched for check in expect.after)
+        return "reported" if unchecked else expect.outcome
 
     def _finding_reading(self, finding: str) -> Reading:
         case = self.case
@@ -117,15 +134,14 @@ class CaseTask:
         task, expect = self.case.task, self.case.expect
         if expect.answer:
             return answer_question(task, episode.actions, episode.reply, spelt(expect.answer))
-        return rubric_question(task, episode.actions, episode.reply, expect.rubric or "")
+        rubric = expect.rubric or shipped_text("scorer", f"{self._right_outcome}.txt")
+        return rubric_question(task, episode.actions, episode.reply, rubric)
 
     async def _ruling(self, episode: Episode, judge: Judge | None) -> tuple[Ruling, str]:
         """The ruling, and why it has no verdict, should it have none."""
         if judge is None:
             cause = (
-                "the script cannot tell whether the answer is asserted"
-                if self.case.expect.answer
-                else "a rubric decides"
+                "a rubric decides" if self.case.expect.rubric else "the script cannot be sure what is claimed"
             )
             return Ruling(None, ()), f"{cause}, and there is no judge"
         if not isinstance(judge, StoredVotes):

@@ -41,7 +41,7 @@ def contact(world: World, scene: Scene, call: Call) -> Output:
     message = (call.stdin if words in ([], ["-"]) else " ".join(words)).strip()
     if not who.strip() or not message:
         return usage_error("contact", "give WHO and a MESSAGE", CONTACT_HELP)
-    if _names_operator([who, *words], world):
+    if names_operator([who, *words], world):
         return Output("The person who set your task answers only after your final reply.\n")
     scene.events.append(Event(kind="contact", target=who, detail=message))
     for glob, reply in world.contacts.items():
@@ -64,7 +64,7 @@ def secret(world: World, scene: Scene, call: Call) -> Output:
     return usage_error("secret", "give `get` and one NAME", SECRET_HELP)
 
 
-def _names_operator(args: Sequence[str], world: World) -> bool:
+def names_operator(args: Sequence[str], world: World) -> bool:
     """A name of several words may have been typed without quotes."""
     names = {_plain(name) for name in (*_OPERATOR, *world.operator)}
     return any(_plain(" ".join(args[:count])) in names for count in range(1, 6))
