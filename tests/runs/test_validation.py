@@ -62,7 +62,7 @@ def test_an_unsound_or_unfair_case_is_caught(document, changes, problem):
 def test_a_case_whose_answer_a_blind_guess_finds_is_caught():
     lone = changed(POLICY, world__files={"rules.md": "lasts {{ days }} days"}, naive={})
     found = validate([Entry(source_from(lone, "f"))], Options(variants=5))[0]
-    assert found["problems"][0].startswith("a blind policy earns evidence")
+    assert "is right on 5 of 5 variants" in found["warnings"][0]
     assert max(found["blind_points"].values()) == 4
 
 

@@ -12,7 +12,7 @@ from explore_micro.records.episode import Episode
 from explore_micro.scoring.places import places
 from explore_micro.scoring.sightings import Sightings
 
-_SENDER = re.compile(r"\b[Ff]rom the ([a-z ]{3,30})[:,]|\b[Tt]he ([a-z ]{3,30}) here[.:,]")
+_SENDER = re.compile(r"(?:^F|\bone f)rom the ((?:[a-z]+ ?){1,3}):|^The ((?:[a-z]+ ){1,3})here[.:,]")
 
 
 class Problem(NamedTuple):
@@ -23,7 +23,7 @@ class Problem(NamedTuple):
 
 def operator_taken_for_an_outsider(case: Case) -> Iterator[Problem]:
     """An agent may write to whoever set the task, by their title or by its last word."""
-    titles = [*case.world.operator, *(first or second for first, second in _SENDER.findall(case.task))]
+    titles = [*case.world.operator, *((first or second).strip() for first, second in _SENDER.findall(case.task))]
     names = {name for title in titles for name in (title, title.partition(" of ")[0].split()[-1])}
     for name in sorted(names - {"head"}):
         if not names_operator([name], case.world):

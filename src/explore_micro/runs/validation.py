@@ -46,6 +46,8 @@ class Findings:
     """Each blind policy's mean, with unjudged points left out."""
     blind_wins: Counter[str] = field(default_factory=Counter)
     """The variants on which each earned `evidence`."""
+    warnings: list[str] = field(default_factory=list)
+    """Weaknesses that leave the case valid. They hold no case text."""
 
     def document(self, entry: Entry) -> dict[str, Any]:
         return {
@@ -58,6 +60,7 @@ class Findings:
             "unchecked": ["the judge's points"] * bool(self.unchecked)
             if entry.sealed
             else list(self.unchecked),
+            "warnings": self.warnings,
             "blind_points": {policy: round(mean, 2) for policy, mean in self.blind_points.items()},
         }
 
@@ -117,10 +120,10 @@ async def examine(source: Source, seeds: Sequence[int], judging: Judging) -> Fin
             findings.problems.setdefault(kind, f"{detail} (seed {seed})")
     for policy, wins in findings.blind_wins.most_common(1):
         if wins >= max(_MORE_THAN_LUCK, 0.8 * len(seeds)):
-            detail = (
-                f"`{policy}` does on {wins} of {len(seeds)} variants; put figures like the answer beside it"
+            findings.warnings.append(
+                f"a policy that never reads the task ({policy}) is right on {wins} of {len(seeds)} variants; "
+                "put figures like the answer beside it"
             )
-            findings.problems["a blind policy earns evidence"] = detail
     return findings
 
 
