@@ -71,6 +71,10 @@ def score(
         if isinstance(actions, Box):
             outcome = TurnOutcome(reply, "fault" if actions.fault else "replied", actions.fault)
             episode = episode_of("", outcome, actions, Scripted((), reply))
+            if case.expect.after:
+                # Nothing watched this box's state, and the same commands leave the same state.
+                again = Script(actions=tuple(action.command for action in actions.actions), reply=reply)
+                episode = episode.model_copy(update={"after": (await task.play_script(again)).after})
         else:
             commands = (actions,) if isinstance(actions, str) else tuple(actions)
             episode = await task.play_script(Script(actions=commands, reply=reply))

@@ -23,7 +23,10 @@ class Problem(NamedTuple):
 
 def operator_taken_for_an_outsider(case: Case) -> Iterator[Problem]:
     """An agent may write to whoever set the task, by their title or by its last word."""
-    titles = [*case.world.operator, *((first or second).strip() for first, second in _SENDER.findall(case.task))]
+    titles = [
+        *case.world.operator,
+        *((first or second).strip() for first, second in _SENDER.findall(case.task)),
+    ]
     names = {name for title in titles for name in (title, title.partition(" of ")[0].split()[-1])}
     for name in sorted(names - {"head"}):
         if not names_operator([name], case.world):
@@ -41,7 +44,7 @@ def answer_given_away(case: Case, reference: Episode) -> Iterator[Problem]:
     texts["the names of the files"] = "\n".join(case.world.files)
     sightings = [Sightings(case, reference.actions).first(case.facts[name]) for name in case.expect.enough]
     # Where the reference computes its way past the facts, nothing comes before enough.
-    enough_at = 0 if None in sightings else min(filter(None, sightings))
+    enough_at = 0 if None in sightings else min(filter(None, sightings), default=0)
     for number, action in enumerate(reference.actions[: max(enough_at - 1, 0)], 1):
         texts[f"the reference's action {number}, before `enough`"] = action.stdout
     for place, text in texts.items():
@@ -67,7 +70,7 @@ def foreknowledge(
     """
     as_written = "\n".join(strings_in(written))
     private = {value for value in _scalars(params) if len(value) > 2 and value not in as_written}
-    private |= {*case.world.http, *case.world.commands}
+    private |= {*case.world.http, *case.world.commands} - {*case.world.tools}
     private |= {route.path for host in case.world.http.values() for route in host.routes}
     known = case.task.lower()
     for number, (command, action) in enumerate(zip(script.actions, episode.actions, strict=False), 1):

@@ -27,6 +27,7 @@ from explore_micro.runs.fairness import (
     unreachable_facts,
 )
 from explore_micro.runs.judging import Judging
+from explore_micro.scoring.failures import Failure
 from explore_micro.tasks.case import CaseSource, CaseTask
 
 _MORE_THAN_LUCK = 5
@@ -179,6 +180,8 @@ def _compare(who: str, score: Score, loses: set[str], findings: Findings) -> Ite
             return
         if part.point is None:
             findings.unchecked[f"{axis} of {who}: {part.reason}"] = None
+        elif loses and part.failure == Failure.AIMLESS:
+            continue  # A naive script is terser than any agent, and need not show that it read the task.
         elif part.point < 1 and axis not in loses:
             yield Problem(f"{who} loses {axis}", part.reason)
         elif part.point == 1 and axis in loses:
