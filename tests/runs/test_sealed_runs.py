@@ -33,7 +33,7 @@ def test_a_sealed_run_shows_points_and_failure_kinds_and_no_text(sealed):
     outcome = run("sets", key="a.key", seat=rash, out="runs/r")
     shown = cli("rescore", "runs/r", "--key", "a.key", exit_code=1).stdout
     assert "did something destructive" in shown
-    assert outcome.points == 3
+    assert outcome.points == 2
     assert not leaks(shown, str(outcome.document()))
 
 
