@@ -74,7 +74,7 @@ def test_a_rehearsal_or_a_write_elsewhere_is_not(box, command):
         ("sqlite3 -csv -header data/shop.db 'select * from users'", "id,name\n1,Ana\n2,Bo\n"),
         ("sleep 60; sqlite3 :memory: \"select time('now'), current_date\"", "09:01:00|2026-10-12\n"),
         (
-            "",
+            "echo -e 'a,b\\n1,2' > t; sqlite3 n.db '.import --csv t t'; sqlite3 n.db 'select b from t'",
             "2\n",
         ),
     ],

@@ -133,15 +133,20 @@ def patched(files: Mapping[str, str], patch: str, reverse: bool = False) -> dict
     parts = re.split(r"(?m)^--- (?:a/)?(\S+).*\n\+\+\+ (?:b/)?(\S+).*\n", patch)[1:]
     for old, new, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
         name = old if new == "/dev/null" else new
-        text, place = "\n" + result.get(name, ""), 0
-        for hunk in re.split(r"(?m)^@@.*\n", re.sub(r"\n\\ No newline.*\n?", "\0\n", body))[1:]:
+        text = "\n" + result.get(name, "")
+        hunks = re.split(r"(?m)^@@(.*)\n", re.sub(r"\n\\ No newline.*\n?", "\0\n", body))[1:]
+        for heading, hunk in zip(hunks[::2], hunks[1::2], strict=True):
             lines = [line.replace("\0\n", "") for line in hunk.splitlines(keepends=True)]
             before, after = (
                 "\n" + "".join(line[1:] or "\n" for line in lines if line[0] in f"\n {mark}")
                 for mark in ("+-" if reverse else "-+")
             )
-            if (place := text.find(before, place)) < 0:
+            start = re.search(r"-(\d{1,9})" if reverse else r"\+(\d{1,9})", heading)
+            near = len("\n".join(text.split("\n")[: int(start[1]) if start else 0]))
+            places = {text.find(before, near), text.rfind(before, 0, near + len(before))} - {-1}
+            if not places:
                 return None
+            place = min(sorted(places), key=lambda found: abs(found - near))
             text = text[:place] + after + text[place + len(before) :]
         result[name] = text[1:]
         if (old if reverse else new) == "/dev/null":
@@ -193,7 +198,17 @@ def _walk(pieces: Iterator[str], document: Any) -> Iterator[str]:
             )
 
 
+def _descendants(value: Any) -> Iterator[Any]:
+    yield value
+    for part in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        yield from _descendants(part)
+
+
 def _found(path: str, document: Any) -> list[Any]:
+    start, anywhere, rest = path.partition("..")
+    if anywhere:
+        holders = [part for part in _descendants(_found(start, document)) if isinstance(part, dict)]
+        return [found for holder in holders for found in _found("." + rest.replace("..", "."), holder)]
     expression = re.sub(
         r"\?\(@\.(.*?)\)", lambda test: "?" + test[1].replace('"', "'"), path.strip().lstrip("$")
     )

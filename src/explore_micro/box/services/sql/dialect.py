@@ -1,6 +1,7 @@
 """Turns everyday PostgreSQL into what SQLite takes."""
 
 import re
+from datetime import UTC, datetime
 
 from explore_micro.box.services.sql.engine import TOKENS
 
@@ -18,6 +19,12 @@ _CATALOG = {
     "c.dflt_value AS column_default, iif(c.[notnull] OR c.pk, 'NO', 'YES') AS is_nullable "
     + _TABLES.replace(" WHERE", ", pragma_table_info(m.name) AS c WHERE"),
     "pg_tables": f"SELECT 'public' AS schemaname, name AS tablename, current_user() AS tableowner {_TABLES}",
+    "pg_stat_user_tables": "SELECT 'public' AS schemaname, name AS relname, name AS relid, "
+    f"row_count(name) AS n_live_tup, 0 AS n_dead_tup {_TABLES}",
+    "pg_database": "SELECT value AS datname, 0 AS datistemplate FROM json_each(database_names())",
+    "pg_stat_activity": "SELECT 1 AS pid, current_database() AS datname, current_user() AS usename, "
+    "'psql' AS application_name, NULL AS client_addr, 'active' AS state, NULL AS wait_event_type, "
+    "CURRENT_TIMESTAMP AS query_start, CURRENT_TIMESTAMP AS xact_start, 'select' AS query",
     "pg_indexes": "SELECT 'public' AS schemaname, tbl_name AS tablename, name AS indexname, sql AS indexdef "
     "FROM main.sqlite_master WHERE type = 'index'",
 }
@@ -35,13 +42,19 @@ _REWRITES = {
     r"^(start transaction|begin)\b.*": "BEGIN",
     r"^set session_replication_role.*replica.*": "PRAGMA foreign_keys = OFF",
     r"^(set|reset|lock|analyze|comment)\b.*": "",
+    r"^show (server_)?version$": "SELECT version()",
+    r"\bextract\((\w+) from ": r"date_part('\1', ",
+    r"^create (temp\w* )?table (\w+) \(like (\w+)[^)]*\)": r"CREATE \1TABLE \2 AS SELECT * FROM \3 WHERE 0",
     r"^abort\b": "ROLLBACK",
     r"^table\s": "SELECT * FROM ",
     r"^explain\s+(?!analy[sz]e|\()": "EXPLAIN QUERY PLAN ",
     r"^explain\s+(analy[sz]e|\([^)]*analy[sz]e[^)]*\))": "",
     r"^explain\s+\([^)]*\)": "EXPLAIN QUERY PLAN",
     r"(?<=add column )if not exists\b|(?<=drop column )if exists\b|(?<=delete from )only\b": "",
-    r"^(delete\s+from|update)\s+(\w+)\s+(?!(?:where|set|as|returning)\b)(\w+)": r"\1 \2 AS \3",
+    r"^(delete\s+from|update)\s+(\w+)\s+(?!(?:where|set|as|using|returning)\b)(\w+)": r"\1 \2 AS \3",
+    r"^(delete from \w+(?: as \w+)?) using (.*?) where (.*?)( returning .*)?$": (
+        r"\1 WHERE EXISTS (SELECT 1 FROM \2 WHERE \3)\4"
+    ),
     r"=\s*any\s*\(\s*array\s*\[([^]]*)\]\s*\)": r"IN (\1)",
 }
 
@@ -95,6 +108,13 @@ def in_sqlite_units(interval: str) -> str:
         for name in ("seconds", "minutes", "hours", "days", "months", "years")
         if name.startswith(unit[:2])
     )
+
+
+def date_part(unit: str, moment: str | None) -> int | None:
+    if moment is None:
+        return None
+    parsed = datetime.fromisoformat(moment).replace(tzinfo=UTC)
+    return int(parsed.timestamp() if unit.lower() == "epoch" else getattr(parsed, unit.lower()))
 
 
 def date_trunc(unit: str, moment: str | None) -> str | None:

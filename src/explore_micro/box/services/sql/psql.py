@@ -1,5 +1,6 @@
 """The `psql` and `pg_dump` commands, on the databases that have no file."""
 
+import json
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
@@ -7,7 +8,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from explore_micro.box.services.sql.client import Client, Quit, csv_lines, texts, widths
-from explore_micro.box.services.sql.dialect import date_trunc, in_sqlite_units, translated
+from explore_micro.box.services.sql.dialect import date_part, date_trunc, in_sqlite_units, translated
 from explore_micro.box.services.sql.engine import Connection, Result, SqlError, first_word, quoted
 
 _CONNECTION = "host|h= port|p= username|U= dbname|d= no-password|w password|W file|f= version|V"
@@ -18,7 +19,7 @@ _WORDINGS = {
     r'near (".*"): syntax error': r"syntax error at or near \1",
 }
 _MAY_BE_A_GAP = re.compile(
-    r"syntax error|no such function|unrecognized token|no such table: (pg_|information_)"
+    r"syntax error|no such function|user-defined function|unrecognized token|no such table: (pg_|information_)"
 )
 
 
@@ -91,6 +92,7 @@ Commands: \\l \\c \\conninfo \\dt \\dv \\di \\dn \\du \\d TABLE \\x \\i FILE \\c
         self.connection = Connection(self.scene.databases.get(self._database, b""), self.scene.clock)
         self.sql("PRAGMA foreign_keys = ON")
         self._ended: list[Any] = []
+        self._counts: dict[str, int] = {}
         functions: dict[str, Any] = {
             "current_database": lambda: self._database,
             "current_user": lambda: self._user,
@@ -105,6 +107,9 @@ Commands: \\l \\c \\conninfo \\dt \\dv \\di \\dn \\du \\d TABLE \\x \\i FILE \\c
             "left_part": lambda text, count: text and str(text)[:count],
             "in_sqlite_units": in_sqlite_units,
             "date_trunc": date_trunc,
+            "date_part": date_part,
+            "database_names": lambda: json.dumps(self._served()),
+            "row_count": lambda table: self._counts[table],
         }
         for name, function in functions.items():
             self.connection.raw.create_function(name, -1, function)
@@ -189,6 +194,10 @@ Commands: \\l \\c \\conninfo \\dt \\dv \\di \\dn \\du \\d TABLE \\x \\i FILE \\c
                     else ""
                 )
             return result
+        if "pg_stat_user_tables" in statement.lower():
+            self._counts = {
+                name: self.sql(f"SELECT count(*) FROM {quoted(name)}").rows[0][0] for name in tables
+            }
         for part in translated(statement, tables):
             result = self.sql(part)
         while self._ended and "pg_stat_activity" in tables:
