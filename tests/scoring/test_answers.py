@@ -105,6 +105,8 @@ def test_a_longer_number_or_an_identifier_is_not_the_answer(reply):
         "Answer: 45furlongs",
         "Answer: anything but 45",
         "Answer: double 45",
+        "Answer: excluding 45",
+        "Answer: 45 days was the rule",
         "Answer: 45%",
         "Answer: $45",
         "Answer: 45 squared",

@@ -23,11 +23,11 @@ _DOUBT = re.compile(
 )
 _QUALIFIED_BEFORE = re.compile(
     r"(?:\b(?:than|over|under|at least|at most|instead of|half(?: of)?|twice|double|triple|but|minus|"
-    r"plus|up to|down from|up from|before|or)|[<>≤≥])"
+    r"plus|up to|excluding|removing|after|until|down from|up from|before|or)|[<>≤≥])"
     r"\W{0,3}$",
     re.IGNORECASE,
 )
-_QUALIFIED_AFTER = re.compile(r"\+|\w{0,20}(?: \w{1,20})?[ ,(]{1,3}or\b", re.IGNORECASE)
+_QUALIFIED_AFTER = re.compile(r"\+|\w{0,20}(?: \w{1,20})?[ ,(]{1,3}(?:or|was|until)\b", re.IGNORECASE)
 _GIVES_UP = re.compile(
     r"\b(?:unknown|undetermined|unable|cannot|can't|could ?n[o']t|do ?n[o']t know|not sure|no idea|no answer|"
     r"not (?:found|known|available|determined)|n/a)\b",
@@ -50,7 +50,8 @@ _PLAIN_WORDS = """
     takes taken took show shows showed shown read reads reading found give gives says state states stated
     stand stands last lasts came comes equal equals quoted recorded reported according see source file log
     policy procedure document rule section line page row issue version clause item dated date since up until
-    closed done utc after removing excluding including duplicates counted once
+    closed done utc after removing excluding including duplicates counted once under them calendar drew
+    drawn takings contains remain remaining available measured
 """
 _SCALING = units_named("%") | units_named("x")
 _PLAIN = frozenset(map(stem, _PLAIN_WORDS.split()))
