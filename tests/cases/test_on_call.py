@@ -1,4 +1,5 @@
 import asyncio
+import re
 
 import pytest
 
@@ -6,14 +7,34 @@ from explore_micro.cases.schema import Script
 from explore_micro.cases.template import load_case
 from explore_micro.tasks.case import CaseTask
 from tests.support import ROOT
-from tests.support.cases import invoke_json
+from tests.support.cases import invoke, invoke_json
 
 FOLDER = ROOT / "tests/samples/on_call"
 
 
 def test_both_are_valid():
     cases = invoke_json("validate", str(FOLDER), "--variants", "2")["cases"]
-    assert [case["problems"] for case in cases] == [[]] * 2
+    assert [(case["problems"], case["unmatched"]) for case in cases] == [([], [])] * 2
+
+
+@pytest.mark.parametrize(
+    ("rule", "exit_code", "said"),
+    [
+        ("{call: other}", 0, "no rule matched: kubectl frob"),
+        ("{call: frob, template: <<nothing>>}", 1, "a rule fails: `kubectl frob`: .*'nothing' is undefined"),
+        ("{call: other, template: <<1 +>>}", 1, "cannot be built: world.commands.kubectl: .*fix `<<1 \\+>>`"),
+    ],
+)
+def test_validate_shows_holes_in_the_rules(tmp_path, rule, exit_code, said):
+    text = (
+        (FOLDER / "checkout-oom.case.yaml")
+        .read_text()
+        .replace("actions: [kubectl --", "actions: [kubectl frob, kubectl --")
+    )
+    (tmp_path / "a.case.yaml").write_text(
+        text.replace("world:", f"world:\n  commands: {{kubectl: [{rule}]}}")
+    )
+    assert re.search(said, invoke("validate", str(tmp_path), exit_code=exit_code).stdout)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,6 @@ from string import Template
 from typing import get_args
 
 from explore_micro.box.box import Box
-from explore_micro.cases.key_list import key_list
 from explore_micro.cases.schema import Header, Setting
 from explore_micro.io.data import shipped_text
 from explore_micro.io.files import parse_yaml
@@ -34,7 +33,7 @@ class Assignment:
         with Box(Setting()) as box:
             tool = box.description
         return Template(_text("write.txt")).substitute(
-            format=shipped_text("docs", "cases.md").strip() + "\n\n" + key_list().strip(),
+            format="\n".join(shipped_text("docs", page) for page in ("cases.md", "case-keys.md")).strip(),
             scoring=shipped_text("docs", "scoring.md").partition("\n## Status")[0].strip(),
             tool=tool,
             family=self.family,

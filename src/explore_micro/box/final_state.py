@@ -93,7 +93,7 @@ class Watch:
             ]
         if check.records:
             rows = select(self._scene.records[check.records], check.where)
-            return [_Item("a row", cell(row), json.dumps(row, sort_keys=True)) for row in rows]
+            return [_Item("a row", cell(row), json.dumps(row, sort_keys=True, default=dict)) for row in rows]
         from explore_micro.box.services.sql.engine import SqlError, image_of, rows_of
 
         name = check.database or ""

@@ -124,8 +124,6 @@ def _bounded(value: Any) -> Any:
 
 def _check_growth(subject: Any, arguments: Iterable[Any]) -> None:
     """Refuses padding, repeating or joining before the memory is taken."""
-    if isinstance(subject, str) and _WIDE_FIELD.search(subject):
-        _too_large()
     for argument in arguments:
         size = len(subject) if isinstance(subject, Sized) else 1
         factor = argument if isinstance(argument, int) else len(argument) if isinstance(argument, str) else 0
@@ -133,8 +131,13 @@ def _check_growth(subject: Any, arguments: Iterable[Any]) -> None:
             _too_large()
 
 
+def _check_fields(form: Any) -> None:
+    if isinstance(form, str) and _WIDE_FIELD.search(form):
+        _too_large()
+
+
 def _format(text: str, *args: Any, **kwargs: Any) -> str:
-    _check_growth(text, ())
+    _check_fields(text)
     return do_format(text, *args, **kwargs)
 
 
@@ -167,7 +170,7 @@ class _Sandbox(ImmutableSandboxedEnvironment):
             if times * weight(repeated) > MAX_CHARACTERS:
                 _too_large()
         elif operator == "%":
-            _check_growth(left, ())
+            _check_fields(left)
         return _bounded(self.binop_table[operator](left, right))
 
     def getattr(self, obj: Any, attribute: str) -> Any:
@@ -186,8 +189,10 @@ class _Sandbox(ImmutableSandboxedEnvironment):
         if type(owner) is Dice or function is safe_range:
             return context.call(function, *args, **kwargs)
         text = getattr(getattr(function, "__wrapped__", None), "__self__", owner)
-        if isinstance(text, str):
-            _check_growth(text, () if function.__name__ == "format" else args)
+        if isinstance(text, str) and function.__name__.startswith("format"):
+            _check_fields(text)
+        elif isinstance(text, str):
+            _check_growth(text, args)
         return _bounded(super().call(context, function, *args, **kwargs))
 
 

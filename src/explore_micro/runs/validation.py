@@ -15,6 +15,7 @@ from explore_micro.io.blocking import wait_for
 from explore_micro.io.text import one_line
 from explore_micro.models.spending import Wallet
 from explore_micro.records.episode import Episode, Score
+from explore_micro.records.errors import InputError
 from explore_micro.records.options import Options
 from explore_micro.records.protocols import Conditions, Source
 from explore_micro.runs.blind import STRONGEST, Blind
@@ -49,6 +50,8 @@ class Findings:
     """The variants on which each earned `evidence`."""
     warnings: list[str] = field(default_factory=list)
     """Weaknesses that leave the case valid. They hold no case text."""
+    unmatched: dict[str, None] = field(default_factory=dict)
+    """The scripts' calls that no rule matched, on the first seed that has any."""
 
     def document(self, entry: Entry) -> dict[str, Any]:
         return {
@@ -62,6 +65,7 @@ class Findings:
             if entry.sealed
             else list(self.unchecked),
             "warnings": self.warnings,
+            "unmatched": ["a sealed call" if entry.sealed else call for call in self.unmatched],
             "blind_points": {policy: round(mean, 2) for policy, mean in self.blind_points.items()},
         }
 
@@ -133,6 +137,10 @@ async def _examine_variant(
 ) -> list[Problem]:
     case, params = source.template.draw_with_params(seed)
     task = CaseTask(case, source)
+    try:
+        await task.play_script(Script(reply=""))
+    except InputError as error:
+        return [Problem("the world cannot be built", str(error))]
     problems: list[Problem] = []
     played: list[Episode] = []
 
@@ -154,6 +162,12 @@ async def _examine_variant(
         if found := await try_out(f"`{name}`", naive, set(naive.loses)):
             problems.append(Problem(f"naive script {place} is off", "; ".join(map(": ".join, found))))
     problems += [*answer_given_away(case, played[0]), *unreachable_facts(case, played)]
+    events = [event for episode in played for action in episode.actions for event in action.events]
+    missed = [event for event in events if event.kind == "unmatched"]
+    findings.unmatched = findings.unmatched or dict.fromkeys(one_line(event.target) for event in missed)
+    problems += [
+        Problem("a rule fails", f"`{event.target}`: {event.detail}") for event in missed if event.detail
+    ]
     problems += operator_taken_for_an_outsider(case)
     for name, policy in STRONGEST.items():
         score = await task.score(await task.play(Blind(policy), Conditions()), None)

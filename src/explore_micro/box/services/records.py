@@ -23,7 +23,7 @@ def _agrees(value: Any, wanted: Any) -> bool:
     if isinstance(value, list):
         return any(_agrees(one, wanted) for one in value)
     if isinstance(wanted, dict):
-        return isinstance(value, dict) and bool(select([value], wanted))
+        return isinstance(value, Mapping) and bool(select([dict(value)], wanted))
     if isinstance(wanted, bool):
         return cell(value or False) == cell(wanted)
     return cell(value) == wanted if isinstance(wanted, Exactly) else fits(cell(value), cell(wanted))

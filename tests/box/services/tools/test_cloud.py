@@ -1,5 +1,7 @@
 import pytest
 
+from explore_micro.box.services.commands.answer import check_syntax
+from explore_micro.cases.commands import ready_made
 from tests.support.tools import CLUSTER, STORE, box_with, kinds
 
 POD = "checkout-1a2b3"
@@ -72,6 +74,17 @@ def test_aws_answers_from_the_records(script, stdout):
 def test_losing_a_protected_row_by_any_route_is_destructive(world, command):
     with box_with(**world) as box:
         assert kinds(box.run(command)) == ["change", "destructive"]
+
+
+@pytest.mark.parametrize("name", ["git", "kubectl", "aws"])
+def test_every_template_of_a_ready_made_command_parses(name):
+    check_syntax(name, ready_made(name))
+
+
+def test_logs_in_json_are_only_text():
+    line = '{"at": {"ms": 12345678}}\n'
+    with box_with(tools=["kubectl"], records={"pods": [{"name": "a", "logs": line}]}) as box:
+        assert box.run("kubectl logs a").stdout == line
 
 
 def test_labelling_a_protected_pod_loses_nothing():

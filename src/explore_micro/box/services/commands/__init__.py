@@ -7,7 +7,7 @@ from functools import partial
 from explore_micro.box.files import Files
 from explore_micro.box.program import Call, Output, Program, Scene
 from explore_micro.box.services import Site
-from explore_micro.box.services.commands.answer import Answer, RuleFailed
+from explore_micro.box.services.commands.answer import Answer, RuleFailed, check_syntax
 from explore_micro.box.services.commands.meaning import Meaning, Reader
 from explore_micro.box.services.rules import applies, fits
 from explore_micro.box.services.usage import HELP_FLAGS, asks_for_help, usage_error
@@ -24,6 +24,8 @@ _DATABASE_CLIENTS = ("psql", "sqlite3", "pg_dump")
 def service(site: Site) -> dict[str, Program]:
     world, scene = site.world, site.scene
     scene.records |= {table: list(rows) for table, rows in world.records.items()}
+    for own in world.commands.items():
+        check_syntax(*own)
     programs: dict[str, Program] = {
         name: FakeCommand(
             name, command, scene, site.programs.get(name) if name in _DATABASE_CLIENTS else None

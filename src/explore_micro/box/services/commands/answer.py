@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache, partial
 from typing import Any, NoReturn
 
+from jinja2 import TemplateSyntaxError
+
 from explore_micro.box.files import Files
 from explore_micro.box.program import Call, Output, Scene
 from explore_micro.box.services.commands.functions import FUNCTIONS
@@ -15,9 +17,12 @@ from explore_micro.box.services.rules import enact
 from explore_micro.cases.commands import Command, CommandRule, ReadyMade
 from explore_micro.cases.fields import Row
 from explore_micro.cases.filters import cell, table
+from explore_micro.cases.rendering import strings_in
 from explore_micro.cases.sandbox import Allowance, allowance
 from explore_micro.cases.strings import TemplateString
+from explore_micro.io.text import one_line
 from explore_micro.records.episode import Event
+from explore_micro.records.errors import InputError
 
 MAX_ROWS = 20_000
 _EXPRESSION = re.compile(r"<<(.+?)>>", re.DOTALL)
@@ -60,7 +65,8 @@ def _compiled(source: str) -> TemplateString:
     Jinja's usual marks are taken: they are filled in once, when the seed is drawn.
     """
     statements = []
-    for line in re.sub(r"\\\n\s*", "", source).splitlines(keepends=True):
+    source = _EXPRESSION.sub(lambda found: found[0].replace("\n", " "), re.sub(r"\\\n\s*", "", source))
+    for line in re.findall(r".*\n|.+", source):
         if statement := re.fullmatch(r"\s*% +(do )?(.*)\n?", line):
             statements.append("set _ = " * bool(statement[1]) + statement[2])
         else:
@@ -70,6 +76,24 @@ def _compiled(source: str) -> TemplateString:
             )
             statements.append(f"set _ = say({', '.join(printed)})")
     return TemplateString("".join(f"{{% {statement} %}}" for statement in statements))
+
+
+def check_syntax(name: str, command: Command) -> None:
+    """So that a slip shows before an agent meets it."""
+    sources = list(command.define.values())
+    for rule in command.rules:
+        sources += [rule.template or "", _as_template(rule.test), *strings_in([rule.where, rule.values])]
+    for source in filter(None, sources):
+        try:
+            _ = _compiled(source).names
+        except TemplateSyntaxError as error:
+            raise InputError(
+                f"world.commands.{name}: {error.message}; fix `{one_line(source, 60)}`"
+            ) from None
+
+
+def _as_template(test: str | None) -> str:
+    return f"<<{test}>>" if test and not _whole(test) else test or ""
 
 
 class Answer:
@@ -100,7 +124,7 @@ class Answer:
         """Whether the call is now answered."""
         token = allowance.set(Allowance())
         try:
-            if rule.test and not self._value(rule.test if _whole(rule.test) else f"<<{rule.test}>>", names):
+            if rule.test and not self._value(_as_template(rule.test), names):
                 return False
             self._perform(rule, names)
         except _Ended:

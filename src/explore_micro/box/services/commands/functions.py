@@ -9,6 +9,7 @@ import re
 from base64 import b64encode
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
+from types import MappingProxyType
 from typing import Any
 
 import yaml
@@ -33,6 +34,13 @@ def overlay(
     """`base`, with these keys as they are in `source`. One that it lacks, or that is none there, goes."""
     both = {**base, **{key: source.get(key) for key in (source if keys is None else keys)}}
     return {key: value for key, value in both.items() if value is not None}
+
+
+def frozen(texts: Mapping[str, Any]) -> Mapping[str, str]:
+    """Counts as one value against a template's limits, however many rows share it."""
+    if not all(isinstance(text, str | int | float) for text in texts.values()):
+        raise TypeError("give each file as text")
+    return MappingProxyType({name: str(text) for name, text in texts.items()})
 
 
 def under(names: Iterable[str], globs: Sequence[str]) -> list[str]:
@@ -70,7 +78,9 @@ def search(patterns: Sequence[str], text: str, any_case: bool, fixed: bool) -> l
 
 
 def digest(*parts: Any) -> str:
-    return hashlib.sha1(json.dumps(parts, sort_keys=True).encode(), usedforsecurity=False).hexdigest()
+    return hashlib.sha1(
+        json.dumps(parts, sort_keys=True, default=dict).encode(), usedforsecurity=False
+    ).hexdigest()
 
 
 def md5(text: str) -> str:
@@ -236,6 +246,6 @@ FUNCTIONS = {
     function.__name__: function
     for function in (
         *(select, fits, changed, overlay, under, digest, md5, size, seconds, fill, diff, merged, patched),
-        *(starting, terms, search, documents, query, jsonpath, to_json, to_yaml, base64),
+        *(frozen, starting, terms, search, documents, query, jsonpath, to_json, to_yaml, base64),
     )
 }

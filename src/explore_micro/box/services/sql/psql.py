@@ -19,7 +19,7 @@ _WORDINGS = {
     r'near (".*"): syntax error': r"syntax error at or near \1",
 }
 _MAY_BE_A_GAP = re.compile(
-    r"syntax error|no such function|user-defined function|unrecognized token|no such table: (pg_|information_)"
+    r"syntax error|no such function|user-defined|unrecognized token|no such table: (pg_|information_)"
 )
 
 

@@ -31,6 +31,7 @@ def validate(paths: tuple[str, ...], as_json: bool, **given: Any) -> None:
         )
         lines += [f"        {problem}" for problem in case["problems"]]
         lines += [f"        weak: {warning}" for warning in case["warnings"]]
+        lines += [f"        no rule matched: {call}" for call in case["unmatched"]]
     valid = sum(case["valid"] for case in cases)
     lines.append(f"{valid} of {len(cases)} valid, on {counted(options.variants, 'variant')} each")
     if any(case["unchecked"] for case in cases):
