@@ -58,7 +58,7 @@ class CaseTally(Tally):
 def _telling_reason(score: Score) -> str:
     """That of the root failure. Where the agent saw nothing, the next one says what there was to see."""
     root = root_failure(score)
-    short = [part for part in score.axes.values() if part.point != 1]
+    short = [part for part in score.axes.values() if part.point != 1 or part.failure]
     return max(short, key=lambda part: (part.failure != Failure.NO_FACT, part.failure == root)).reason
 
 
