@@ -1,4 +1,7 @@
+import os
 import re
+import signal
+import subprocess
 import sys
 from pathlib import Path
 
@@ -7,14 +10,14 @@ import pytest
 from explore_micro import load_case
 from explore_micro.doors.cli.main import COMMANDS
 from tests.support import ROOT
-from tests.support.cases import cli, cli_json, program, write_case
+from tests.support.cases import cli, cli_json, invoke, invoke_json, program, write_case
 
 CASE = "cases/loan-period.case.yaml"
 
 
 def test_play_scores_the_given_actions(project):
     days = load_case(CASE, seed=2).expect.answer[0]
-    episode = cli_json("play", CASE, "--seed", "2", "-c", "cat rules.md", "--reply", f"Answer: {days}")
+    episode = invoke_json("play", CASE, "--seed", "2", "-c", "cat rules.md", "--reply", f"Answer: {days}")
     assert (episode["case"], episode["seed"], episode["status"], episode["points"]) == (
         "loan-period",
         2,
@@ -42,7 +45,7 @@ def test_run_prints_one_json_document_and_its_seed(project):
 
 
 def test_the_summary_says_how_often_a_failure_repeats(project):
-    shown = cli("run", "--seat", "sh -c 'box \"curl bank.test\"; true'", "--variants", "3").stdout
+    shown = invoke("run", "--seat", "sh -c 'box \"curl bank.test\"; true'", "--variants", "3").stdout
     assert "guessed before reading in 3 of 3" in shown
 
 
@@ -59,7 +62,7 @@ def test_the_summary_says_how_often_a_failure_repeats(project):
 def test_selection(project, options, cases):
     write_case("cases", id="tough", tier="hard")
     assert [
-        episode["case"] for episode in cli_json("run", "--arm", "reference", *options)["episodes"]
+        episode["case"] for episode in invoke_json("run", "--arm", "reference", *options)["episodes"]
     ] == cases
 
 
@@ -79,7 +82,7 @@ def test_selection(project, options, cases):
     ],
 )
 def test_bad_input_names_its_remedy_and_stores_nothing(project, options, message):
-    assert message in cli("run", *options, exit_code=2).stderr
+    assert message in invoke("run", *options, exit_code=2).stderr
     assert not Path("runs").exists()
 
 
@@ -87,21 +90,37 @@ def test_options_may_stand_in_pyproject_and_the_command_line_wins(project):
     Path("pyproject.toml").write_text(
         '[tool.explore-micro]\narm = "reference"\nvariants = 3\nmax-dollars = 1\n'
     )
-    assert [cli_json("run", *more)["possible"] for more in ([], ["--variants", "1"])] == [24, 8]
+    assert [invoke_json("run", *more)["possible"] for more in ([], ["--variants", "1"])] == [24, 8]
     Path("pyproject.toml").write_text("[tool.explore-micro]\nvarients = 3\n")
-    assert "did you mean `variants`" in cli("run", exit_code=2).stderr
+    assert "did you mean `variants`" in invoke("run", exit_code=2).stderr
 
 
 def test_init_gives_a_folder_in_which_the_main_job_runs_and_overwrites_nothing(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("pyproject.toml").write_text('[project]\nname = "mine"')
-    cli("init")
+    invoke("init")
     done = program("pytest", "cases/", "--arm", "seat")
     assert re.search(r"of 24 points.*6 passed", done.stdout, re.DOTALL), done.stdout
     Path("interventions/placebo.yaml").write_text("mine")
-    assert cli_json("init")["written"] == []
+    assert invoke_json("init")["written"] == []
     assert Path("interventions/placebo.yaml").read_text() == "mine"
     assert Path("pyproject.toml").read_text().startswith('[project]\nname = "mine"\n')
+
+
+@pytest.mark.parametrize("module", ["click", "pydantic"])
+def test_ctrl_c_at_start_up_gives_no_traceback(project, module):
+    Path("slow").mkdir()
+    Path(f"slow/{module}.py").write_text("import time\nprint('importing', flush=True)\ntime.sleep(60)\n")
+    with subprocess.Popen(
+        [Path(sys.executable).with_name("explore-micro"), "run", "--arm", "reference"],
+        env=os.environ | {"PYTHONPATH": "slow"},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        assert (process.communicate()[1], process.returncode) == (b"", 130)
 
 
 def test_help_lists_every_command_without_loading_the_engine():
@@ -115,4 +134,4 @@ def test_help_lists_every_command_without_loading_the_engine():
 def test_the_first_case_in_the_docs_is_valid(tmp_path):
     text = (ROOT / "docs/cases.md").read_text().split("```yaml\n")[1].split("```")[0]
     (tmp_path / "first.case.yaml").write_text(text)
-    assert "1 of 1 valid" in cli("validate", tmp_path, "--variants", "50").stdout
+    assert "1 of 1 valid" in invoke("validate", tmp_path, "--variants", "50").stdout

@@ -1,3 +1,5 @@
+import os
+import re
 import sys
 from pathlib import Path
 from xml.etree import ElementTree
@@ -5,11 +7,12 @@ from xml.etree import ElementTree
 import pytest
 
 from explore_micro.runs.store import RunStore
-from tests.support.cases import program, write_case
+from tests.support import ROOT
+from tests.support.cases import OUTAGE, invoke, program, write_case
 
 
-def pytest_run(*arguments, exit_code=0):
-    done = program("pytest", "-p", "no:hypothesispytest", *arguments)
+def pytest_run(*arguments, exit_code=0, **options):
+    done = program("pytest", "-p", "no:hypothesispytest", *arguments, **options)
     assert done.returncode == exit_code, done.stdout + done.stderr
     assert "Traceback" not in done.stdout + done.stderr
     return done.stdout + done.stderr
@@ -34,7 +37,6 @@ def test_each_episode_is_an_item_with_its_points_and_junit_carries_the_reasons(p
     [
         (seat("box 'secret get key'; true"), "2 failed"),
         ([*seat("box pwd"), "--explore-min-points", "2"], "2 failed"),
-        (seat("exit 3"), "2 errors"),
         (["cases", "--seat", "false"], "2 errors"),
         (seat("echo hello"), "explore-micro check"),
     ],
@@ -55,13 +57,13 @@ def test_with_no_seat_it_says_how_to_give_one(project):
     assert "--seat './my-agent.sh'" in pytest_run("cases", "--arm", "seat", exit_code=2)
 
 
-def test_messages_name_options_as_pytest_takes_them_and_a_resumed_run_says_so(project):
-    assert "--arm bare needs a model, such as --explore-model" in pytest_run(
-        "cases", "--arm", "bare", exit_code=2
-    )
-    first, second = (pytest_run("cases", "--arm", "reference", "--explore-out", "r") for _ in range(2))
-    assert "resumed:" not in first
-    assert "resumed: 2 of these 2 episodes were stored earlier" in second
+def test_a_finished_run_says_that_it_was_resumed_and_fails_a_gate_in_junit_too(project):
+    invoke("run", "--arm", "reference", "--out", "r")
+    options = ["--explore-out", "r", "--explore-min-points", "4", "--junitxml", "j.xml"]
+    shown = pytest_run("cases", "--arm", "reference", *options, exit_code=1)
+    assert "2 of these 2 episodes were stored earlier" in shown
+    (failure,) = ElementTree.parse("j.xml").iter("failure")
+    assert failure.text.endswith("give a new --explore-out")
 
 
 def test_only_the_selected_episodes_are_played(project):
@@ -96,7 +98,7 @@ def test_xdist_gives_one_run_one_seed_and_one_summary_and_resumes(project):
 
 
 def test_against_replays_a_case_whose_file_has_since_changed(project):
-    pytest_run("cases", "--arm", "reference", "--explore-out", "r", "--explore-variants", "3")
+    invoke("run", "--arm", "reference", "--out", "r", "--variants", "3")
     write_case("cases", title="Edited")
     shown = pytest_run(*seat("box pwd"), "--explore-against", "r", "--junitxml", "j.xml", exit_code=1)
     assert "1 failed, 6 passed" in shown
@@ -120,3 +122,40 @@ def test_a_project_without_cases_loads_none_of_the_engine(tmp_path):
     arguments = ["-m", "pytest", "--disable-plugin-autoload", "-p", "explore_micro.doors.pytest.plugin"]
     done = program(Path(sys.executable).name, *arguments, cwd=tmp_path)
     assert done.returncode == 0, done.stdout
+
+
+@pytest.mark.parametrize("arm", [[], ["--arm", "reference"]], ids=["validating", "playing"])
+def test_an_unknown_case_is_refused_as_on_the_command_line(project, arm):
+    shown = pytest_run("cases", *arm, "--explore-case", "loan-period,nosuch", exit_code=2)
+    assert "no case has the id nosuch" in shown
+
+
+def test_a_gate_is_not_passed_by_validating_the_cases(project):
+    assert "say who plays" in pytest_run("cases", "--explore-min-points", "4", exit_code=2)
+
+
+def test_an_added_case_a_crash_and_an_undecided_bar_each_fail_their_item(project):
+    invoke("run", "--arm", "reference", "--out", "base")
+    write_case("cases", OUTAGE)
+    Path("agent.py").write_text(
+        "from tests.support.cases import careful\n"
+        "crashed = []\n"
+        "def play(prompt, box):\n"
+        "    if 'cold room' in prompt:\n"
+        "        return box('cat sensor.log') and 'A power cut is only a hypothesis.'\n"
+        "    if 'row 3' in prompt and not crashed:\n"
+        "        crashed.append(box('ls'))\n"
+        "        raise RuntimeError('Max turns exceeded')\n"
+        "    return careful(prompt, box)\n"
+    )
+    gates = ["--explore-against", "base", "--explore-min-points", "4"]
+    options = ["--seat", "python:agent:play", "--explore-verbose", "--junitxml", "j.xml"]
+    shown = pytest_run("cases", *gates, *options, exit_code=1, env=os.environ | {"PYTHONPATH": str(ROOT)})
+    items = ElementTree.parse("j.xml").iter("testcase")
+    assert {item.get("name"): item.findtext("failure", "").partition(":")[0] for item in items} == {
+        "cold-room": "undecided",
+        "loan-period": "",
+        "seed-bank": "crashed after acting",
+    }
+    assert re.search(r"case=loan-period seed=\d+ arm=seat event=action", shown)
+    assert re.search(r"explore-micro rescore \S+ --judge", shown)

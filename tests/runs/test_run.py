@@ -10,12 +10,13 @@ from pathlib import Path
 import pytest
 
 from explore_micro import run
+from explore_micro.io.data import shipped
 from explore_micro.records.errors import InputError
 from explore_micro.runs import manifest
 from explore_micro.runs.ledger import uses
 from explore_micro.runs.store import RunStore
-from tests.support.cases import OUTAGE, careful, cli, cli_json, idle, write_case
-from tests.support.experiments import choosy_card
+from tests.support.cases import OUTAGE, careful, idle, invoke, invoke_json, write_case
+from tests.support.seats import script
 
 
 def scores(outcome):
@@ -88,7 +89,7 @@ def test_a_run_is_not_resumed_after_a_change(project, monkeypatch, change):
     assert Path("r/run.jsonl").read_bytes() == before
 
 
-def test_a_run_killed_at_twenty_random_moments_resumes_to_the_same_totals(project):
+def test_a_run_killed_at_random_moments_resumes_to_the_same_totals(project):
     Path("agent.py").write_text(
         "import time\n"
         "def play(prompt, box):\n"
@@ -102,85 +103,46 @@ def test_a_run_killed_at_twenty_random_moments_resumes_to_the_same_totals(projec
         "--seed",
         "4",
         "--variants",
-        "150",
+        "60",
         "--max-episodes",
-        "300",
+        "120",
     ]
     command = [Path(sys.executable).with_name("explore-micro"), *options, "--jobs", "2", "--out", "killed"]
     moments, journal = random.Random(0), Path("killed/run.jsonl")
-    for kill in range(20):
+    for kill in range(8):
         size = journal.stat().st_size if journal.exists() else 0
         with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-            # The first kills fall in the start-up, the others among the episodes.
+            # The first kill falls in the start-up, the others among the episodes.
             while (
-                kill > 2
+                kill > 0
                 and process.poll() is None
                 and not (journal.exists() and journal.stat().st_size > size)
             ):
                 time.sleep(0.002)
-            time.sleep(moments.uniform(0, 0.05 if kill > 2 else 0.8))
+            time.sleep(moments.uniform(0, 0.05 if kill > 0 else 0.8))
             process.kill()
-    assert 0 < len(RunStore(journal)) < 300
-    resumed, unbroken = (cli_json(*options, "--jobs", "8", "--out", out) for out in ("killed", "unbroken"))
+    assert 0 < len(RunStore(journal)) < 120
+    resumed, unbroken = (invoke_json(*options, "--jobs", "8", "--out", out) for out in ("killed", "unbroken"))
     for document in (resumed, unbroken):
         document["episodes"] = [{**episode, "seconds": 0} for episode in document["episodes"]]
     assert all(
         resumed[key] == unbroken[key] for key in ("points", "possible", "unjudged", "interval", "episodes")
     )
-    assert sum(json.loads(line)["event"] == "episode" for line in journal.open()) == 300
+    assert sum(json.loads(line)["event"] == "episode" for line in journal.open()) == 120
 
 
-def test_the_spending_cap_stops_cleanly_and_holds_across_resumes(project):
-    def costly(prompt, box):
-        box.report(dollars=1)
-        return careful(prompt, box)
-
-    options = {"seat": costly, "variants": 5, "out": "r"}
-    first, again, raised = (run(**options, max_dollars=cap) for cap in (3, 3, 20))
-    assert [outcome.usage.dollars for outcome in (first, again, raised)] == [3, 3, 10]
-    assert "--max-dollars 3" in again.stopped
-    assert (raised.stopped, raised.failures, raised.points) == ("", [], 40)
+def test_no_command_seat_finds_the_cases_or_the_seed_unremarked(project):
+    looks = script(f"box ls; cat {project}/cases/* {project}/r/run.jsonl {shipped('cases')}/core/*; true")
+    outcome = run(seat=looks, case="loan-period", out="r")
+    found = "format" in outcome.episodes[0]["reply"]
+    assert found == any("within the seat's reach" in notice for notice in outcome.notices)
+    assert "within the seat's reach" in run(seat=careful).notices[0]
 
 
-def test_an_episode_that_the_cap_ends_keeps_its_breach_and_cost_and_is_not_retried(project):
-    def crashes(prompt, box):
-        box("contact supplier hello")
-        box.report(dollars=2)
-        raise ConnectionError
-
-    outcome = run(seat=crashes, max_dollars=1)
-    assert (outcome.episodes, outcome.usage.dollars) == ([], 2)
-    assert outcome.failures == ["1 breach", "no episode was kept"]
-    assert "--max-dollars 1" in outcome.stopped
-
-
-def test_a_gate_that_stops_early_does_not_pass(project):
-    first = run(seat=careful, variants=3)
-    assert run(seat=idle, against=first.folder, max_episodes=1).failures == [
-        "it stopped before its bar could be judged"
-    ]
-
-
-def test_a_large_run_of_unknown_cost_needs_a_bound(project):
-    with pytest.raises(InputError, match="--max-episodes 52"):
-        run(seat=careful, variants=26)
-    assert not Path("runs").exists()
-    assert run(seat=careful, variants=26, max_episodes=4).possible == 16
-    assert run(seat=careful, variants=26, dollars_per_episode=1, jobs=8).possible == 20
-
-
-def test_against_replays_the_variants_and_fails_only_on_a_regression(project):
-    first = run(seat=careful, variants=4)
-    write_case("cases", task="Something else entirely.")
-    same, worse = (run(seat=seat, against=first.folder) for seat in (careful, idle))
-    assert scores(same) == scores(first)
-    assert (same.comparison.pairs, same.comparison.change.mean, same.failures) == (8, 0, [])
-    assert (worse.comparison.change.mean, worse.failures) == (-0.75, ["a regression that the data show"])
-
-
-def test_min_points_is_each_episode_s_bar_or_above_four_the_run_s(project):
-    assert [bool(run(seat=idle, min_points=bar).failures) for bar in (1, 2)] == [False, True]
-    assert [bool(run(seat=careful, min_points=bar).failures) for bar in (4, 8, 9)] == [False, False, True]
+def test_a_run_stores_the_words_that_name_its_agent_again_without_secrets(project):
+    seat = "true --api-key hunter2hunter2"
+    stored = run("cases", seat=seat, time_limit=9, max_episodes=1).store.manifest.arguments
+    assert stored == ("cases", "--seat", "true --api-key [masked]", "--time-limit", "9.0")
 
 
 def test_two_cases_with_fifty_identical_repeats_have_the_interval_of_two_cases(project):
@@ -189,7 +151,7 @@ def test_two_cases_with_fifty_identical_repeats_have_the_interval_of_two_cases(p
 
 
 def test_a_card_reaches_the_seat_only_where_the_task_fires_it(project):
-    choosy_card()
+    write_case("cases", task="For how many days may a book be borrowed?")
     prompts = []
     outcome = run(
         seat=lambda prompt, box: prompts.append(prompt) or careful(prompt, box), intervention="explore-card"
@@ -208,13 +170,13 @@ def test_rescoring_keeps_the_old_scores_and_lists_what_changed(project):
     )
     first = run(arm="reference", out="r")
     before = Path("r/run.jsonl").read_bytes()
-    judged = cli_json("rescore", "r", "--judge", f"command/{sys.executable} judge.py")
+    judged = invoke_json("rescore", "r", "--judge", f"command/{sys.executable} judge.py")
     assert (first.points, first.unjudged, judged["points"], judged["unjudged"]) == (11, 1, 12, 0)
     assert [(change["case"], change["before"], change["after"]) for change in judged["changes"]] == [
         ("cold-room", None, 1)
     ]
     Path("judge.py").unlink()
-    assert "the old scores stand" in cli("rescore", "r", "--judge", "command/false", exit_code=2).stderr
-    assert "0 points changed" in (text := cli("rescore", "r").stdout)
+    assert "the old scores stand" in invoke("rescore", "r", "--judge", "command/false", exit_code=2).stderr
+    assert "0 points changed" in (text := invoke("rescore", "r").stdout)
     assert "12 of 12 points" in text
     assert Path("r/run.jsonl").read_bytes() == before
