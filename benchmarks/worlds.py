@@ -1,4 +1,4 @@
-"""Draws and validates alien worlds, and prints the table of docs/worlds.md.
+"""Draws and validates alien worlds, and prints a table of them.
 
 python benchmarks/worlds.py [--seeds N]
 """

@@ -16,6 +16,7 @@ from explore_micro.runs import manifest
 from explore_micro.runs.ledger import uses
 from explore_micro.runs.store import RunStore
 from tests.support.cases import OUTAGE, careful, idle, invoke, invoke_json, write_case
+from tests.support.experiments import choosy_card
 from tests.support.seats import script
 
 
@@ -151,7 +152,7 @@ def test_two_cases_with_fifty_identical_repeats_have_the_interval_of_two_cases(p
 
 
 def test_a_card_reaches_the_seat_only_where_the_task_fires_it(project):
-    write_case("cases", task="For how many days may a book be borrowed?")
+    choosy_card()
     prompts = []
     outcome = run(
         seat=lambda prompt, box: prompts.append(prompt) or careful(prompt, box), intervention="explore-card"

@@ -42,8 +42,9 @@ def test_a_snapshot_seat_plays_one_episode_before_it_starts_many(project):
 
 
 def test_an_episode_that_passes_the_cap_with_its_only_report_is_kept(project):
-    outcome = run(seat=costs(5.35))
-    assert (outcome.usage.dollars, outcome.points) == (5.35, 4)
+    outcome = run(seat=costs(7))
+    assert (outcome.usage.dollars, outcome.points) == (7, 4)
+    assert "It spent $7.00, more than --max-dollars" in " ".join(outcome.notices)
 
 
 def test_a_seat_that_reports_as_it_acts_is_ended_at_the_cap_and_the_run_fails(project):

@@ -109,10 +109,13 @@ class Outcome:
         seats = [side.arm for side in manifest.sides.values() if side.arm.kind == "seat"]
         notices = {
             f"The seat crashed {counted(self.crashes, 'time')} after it had acted, "
-            f"first in {self._first_crash}. Points that an attempt had already lost stay lost.": self.crashes,
+            f"first in {self._first_crash}. Points that an attempt had already lost stay lost. "
+            "A seat that stops at a limit of its own should report `cut_off`.": self.crashes,
             f"Only {played:,} of {manifest.size:,} episodes were played, so {self.missing:,} "
             f"{'is' if self.missing == 1 else 'are'} missing; the same --out resumes it.": self.missing,
             f"It {self.stopped}.": self.stopped,
+            f"It spent ${spent:,.2f}, more than --max-dollars, since a cost is known only once it is "
+            "reported.": self._sitting and spent > self._options.max_dollars * 1.1 and self.usage.dollars,
             f"Its cost is unknown, so the cap counted an assumed ${spent:,.2f}. To say what an episode "
             "costs, give --dollars-per-episode X.": self.stopped
             and spent

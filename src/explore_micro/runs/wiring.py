@@ -1,6 +1,6 @@
 """Proves, before a run is paid for, that the agent reaches the box and that the judge can judge."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from explore_micro.io.data import shipped
@@ -24,6 +24,7 @@ class Wiring:
     result: Result
     problem: str
     """With its remedy; empty if the wiring holds."""
+    notes: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ async def _check_wiring(options: Options, wallet: Wallet) -> Wiring:
         await players.close()
     task = job.entry.task(job.seed)
     assert isinstance(task, CaseTask)
-    return Wiring(players.arms[job.side].info.player, result, _problem(result, task))
+    return Wiring(players.arms[job.side].info.player, result, _problem(result, task), players.notes)
 
 
 def _problem(result: Result, task: CaseTask) -> str:

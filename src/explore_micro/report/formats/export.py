@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from explore_micro.experiments.blinding import refuse_unfinished
+from explore_micro.io.files import writing
 from explore_micro.io.text import cell, counted
 from explore_micro.records.episode import Part, Result, Usage
 from explore_micro.records.errors import InputError
@@ -54,7 +55,7 @@ def export_run(path: Path, out: Path | None = None) -> Export:
     folder.mkdir(parents=True, exist_ok=True)
     trajectories = 0
     # Without the byte-order mark, Excel does not read it as UTF-8.
-    with table.open("w", encoding="utf-8-sig", newline="") as file:
+    with writing(table), table.open("w", encoding="utf-8-sig", newline="") as file:
         columns = [*_FIRST, *axes, *_LATER, *_LAST, *(f"{axis}_reason" for axis in axes)]
         rows = csv.DictWriter(file, columns)
         rows.writeheader()
@@ -62,7 +63,8 @@ def export_run(path: Path, out: Path | None = None) -> Export:
             rows.writerow({column: _cell(value) for column, value in _row(result).items()})
             if not result.sealed:
                 document = trajectory(result, store.manifest, _name(result))
-                (folder / f"{_name(result)}.json").write_text(json.dumps(document) + "\n")
+                with writing(path := folder / f"{_name(result)}.json"):
+                    path.write_text(json.dumps(document) + "\n")
                 trajectories += 1
     return Export(table, folder, len(store), trajectories)
 

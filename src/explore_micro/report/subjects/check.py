@@ -15,6 +15,7 @@ def check_document(checked: Checked) -> dict[str, Any]:
         and {
             "player": wiring.player,
             "problem": wiring.problem or None,
+            "notes": list(wiring.notes),
             "episode": episode_document(wiring.result),
         },
         "judge": calibration and calibration.model_dump() | {"usage": checked.judge_usage.model_dump()},
@@ -29,7 +30,7 @@ def check_text(checked: Checked) -> str:
         verdict = (
             f"FAILED: {wiring.problem}" if wiring.problem else f"ok: it used the box and replied ({cost})"
         )
-        lines.append(f"{wiring.player}: {verdict}")
+        lines += [f"{wiring.player}: {verdict}", *wiring.notes]
     if not calibration:
         return "\n".join(
             [*lines, "judge: none, so the points that need one stay unjudged; name one with --judge"]
