@@ -11,12 +11,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
 from explore_micro.cases.sealing import SealKey
 from explore_micro.io.cache import DiskCache
 from explore_micro.io.journal import Journal
-from explore_micro.records.base import digest
 from explore_micro.records.episode import Episode, Key, Result
 from explore_micro.records.errors import InputError
 from explore_micro.runs.catalog import Entry, source_from
@@ -50,7 +47,12 @@ def unpacked(line: dict[str, Any], key: SealKey | None) -> Result:
 
 def _slot(key: dict[str, Any]) -> str:
     # One short string an episode, since this index is all that grows with a run.
-    return f"{key['case_hash'][:16]}:{key['seed']}:{key.get('repeat', 0)}:{key['arm']}"
+    return f"{key['case_hash'][:16]}:{int(key['seed'])}:{int(key.get('repeat', 0))}:{key['arm']}"
+
+
+def _stage(result: Result) -> str:
+    """Tells the lines of one episode apart: a later one has more attempts, or has been judged."""
+    return f"attempt {len(result.voided) + 1}, {result.score.status}"
 
 
 class RunStore:
@@ -113,7 +115,7 @@ class RunStore:
                     self.spent = float(line["dollars"])
         self.counted = len(counted)
         self._scores = Journal(self._scores_file(0 if self._as_played else self._latest_rescoring), FORMAT)
-        for offset, line in self._scores.entries():
+        for offset, line in self._scores.entries() if self.started else ():
             with self._checking():
                 if line["event"] == "score":
                     self._rescored[line["slot"]] = (line["of"], offset)
@@ -148,7 +150,7 @@ class RunStore:
     def _checking(self) -> Iterator[None]:
         try:
             yield
-        except (AttributeError, KeyError, TypeError, ValidationError):
+        except (AttributeError, KeyError, TypeError, ValueError):
             raise InputError(
                 f"{self.folder} holds a line that is not as a run writes it; restore the file"
             ) from None
@@ -265,7 +267,7 @@ class RunStore:
         def put_score(result: Result) -> None:
             slot = _slot(result.key.model_dump())
             score_alone = result.model_copy(update={"episode": Episode(), "voided": ()})
-            of = digest(self._journal.at(self._episodes[slot])["result"])
+            of = _stage(unpacked(self._journal.at(self._episodes[slot]), None))
             draft.append("score", slot=slot, of=of, **packed(score_alone, self.key))
 
         yield put_score
@@ -277,16 +279,16 @@ class RunStore:
             line = self._journal.at(self._episodes[slot])
             key = self._needed_key() if opened and "sealed" in line else None
             result = unpacked(line, key)
-            if slot not in self._rescored or not self._is_rescored(slot, line):
+            if slot not in self._rescored or not self._is_rescored(slot, result):
                 return result
             again = unpacked(self._scores.at(self._rescored[slot][1]), key)
             return result.model_copy(update={"score": again.score, "judge_usage": again.judge_usage})
 
-    def _is_rescored(self, slot: str, line: dict[str, Any]) -> bool:
+    def _is_rescored(self, slot: str, stored: Result) -> bool:
         """An episode that was played or judged again after the rescoring has the later score."""
         of = self._rescored[slot][0]
         if isinstance(of, str):
-            return of == digest(line["result"])
+            return of == _stage(stored)
         # Format 1 names the line by its offset, to which CRLF line ends add one for each line.
         return of in self._played_again.get(slot, (of,))
 
