@@ -179,8 +179,10 @@ class Run:
         return result
 
     def keep(self, result: Result, earlier: Result | None) -> None:
-        """An episode that was only judged again says nothing of the agent as it is now."""
-        self._played += earlier is None or earlier.score.void
+        """A result that only awaits the judge, as it did before, takes the run no further."""
+        self._played += earlier is None or earlier.score.void or result.score.status == "scored"
+        if result.score.undecided and self.players.judging.judge and self.players.wallet.spent_out:
+            self.stop_for_cost()
         self.store.put(result)
 
     def stop_for_unknown_cost(self) -> None:
