@@ -1,9 +1,12 @@
 """A small benchmark of how an agent explores, and of whether a change to it helps."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+
+TYPE_CHECKING = False  # Importing typing takes long enough for a Ctrl-C to land in it.
 
 if TYPE_CHECKING:
+    from typing import Any
+
     from explore_micro.audits.trace.formats.base import LogReader as LogReader
     from explore_micro.box.box import Box as Box
     from explore_micro.box.program import Call as Call
@@ -53,7 +56,7 @@ _HOMES = {
 __all__ = list(_HOMES)
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> "Any":
     # pytest imports this package in every project, so the engine loads on first use.
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -60,7 +60,7 @@ def test_a_seat_that_reports_as_it_acts_is_ended_at_the_cap_and_the_run_fails(pr
 
 def test_a_command_that_reports_as_it_thinks_is_ended_at_the_cap(project):
     seat = script(
-        """box ls; for _ in 1 2 3 4 5 6; do echo '{"dollars": 1}' >>$EXPLORE_MICRO_REPORT; sleep 0.2; done; """
+        """box ls; for _ in $(seq 6); do echo '{"dollars": 1}' >>$EXPLORE_MICRO_REPORT; sleep 0.2; done; """
         """sleep 20; echo '{"dollars": 34}' >>$EXPLORE_MICRO_REPORT"""
     )
     done = invoke_json("run", "--seat", seat, exit_code=1)

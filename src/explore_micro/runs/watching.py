@@ -27,7 +27,8 @@ class Meter:
         self._spared_until = 0.0
 
     def read(self) -> None:
-        if (more := self._wallet.cost(self._conversation.usage) - self._paid) > 0:
+        reported = getattr(self._conversation, "reported", None) or [self._conversation.usage]
+        if (more := sum(map(self._wallet.cost, reported)) - self._paid) > 0:
             self._spared_until = 0 if self._paid else time.monotonic() + _SECONDS_TO_EXIT
             self._paid += more
             self._wallet.add(more)

@@ -34,7 +34,8 @@ def run(folder, seat, *options):
 def test_six_episodes_overlap(tmp_path, door):
     (tmp_path / "here").mkdir()
     # No seat goes on before all six are there.
-    meet = f"cd {tmp_path}/here; mktemp -p . XXXXXX; for _ in $(seq 200); do set -- *; [ $# = 6 ] || sleep 0.1; done"
+    meet = f"cd {tmp_path}/here; mktemp -p . XXXXXX; "
+    meet += "for _ in $(seq 200); do set -- *; [ $# = 6 ] || sleep 0.1; done"
     seat = script(f"{meet}; echo $# >>{tmp_path}/met; box ls")
     done = subprocess.run(
         [*door, CASE, "--arm", "seat", "--seat", seat], cwd=tmp_path, capture_output=True, text=True

@@ -33,9 +33,9 @@ class Turn:
         return any(report.cut_off for report in self.reports)
 
     @property
-    def usage(self) -> Usage:
+    def reported(self) -> list[Usage]:
         spent = [usage for report in self.reports if (usage := report.usage)]
-        return sum(spent, Usage()) if spent or not self.over else Usage(dollars=None)
+        return spent if spent or not self.over else [Usage(dollars=None)]
 
     def end(self) -> None:
         """The next turn reuses the seat's files."""
@@ -64,8 +64,14 @@ class SeatConversation:
         self._forks: list[SeatConversation] = []
 
     @property
+    def reported(self) -> list[Usage]:
+        """One by one, since a single unknown price makes the dollars of a sum unknown."""
+        parts: list[Turn | SeatConversation] = [*self._turns, *self._forks]
+        return [usage for part in parts for usage in part.reported]
+
+    @property
     def usage(self) -> Usage:
-        return sum([*(turn.usage for turn in self._turns), *(fork.usage for fork in self._forks)], Usage())
+        return sum(self.reported, Usage())
 
     @property
     def activated(self) -> bool | None:

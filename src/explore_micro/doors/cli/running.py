@@ -6,7 +6,7 @@ import sys
 from contextlib import redirect_stdout
 from typing import Any, NoReturn
 
-from explore_micro.doors.cli import INTERRUPTED as INTERRUPTED
+from explore_micro.doors.cli import INTERRUPTED
 from explore_micro.doors.cli.progress import Progress
 from explore_micro.doors.cli.shared import finish, note
 from explore_micro.report.terminal import players_line, summary_text

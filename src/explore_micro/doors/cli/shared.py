@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 import click
 
 from explore_micro.io.text import printable
-from explore_micro.records.options import ARM_OPTIONS as ARM_OPTIONS
 from explore_micro.records.options import FLAGS, TIERS, spelt
 
 if TYPE_CHECKING:
@@ -21,8 +20,11 @@ _SUGGESTED = {"arm": ("seat", "bare", "reference"), "tier": (*TIERS, "worlds", "
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 
 
-def run_options(*names: str) -> Callable[[Command], Command]:
-    """Adds these of a run's options, or all. `runs.settings.resolve` turns their values into Options."""
+def run_options(*names: str, **helps: str) -> Callable[[Command], Command]:
+    """Adds these of a run's options, or all. `runs.settings.resolve` turns their values into Options.
+
+    `helps` describes an option anew, where a command gives it another default.
+    """
 
     def add(command: Command) -> Command:
         for name in reversed(names or tuple(FLAGS)):
@@ -35,7 +37,7 @@ def run_options(*names: str) -> Callable[[Command], Command]:
                 spelt(name),
                 type=kind,
                 metavar=flag.metavar,
-                help=flag.help + " Repeatable." * flag.repeatable,
+                help=helps.get(name, flag.help) + " Repeatable." * flag.repeatable,
                 multiple=flag.repeatable,
                 shell_complete=_complete if name in _SUGGESTED else None,
             )(command)

@@ -25,7 +25,7 @@ _NOT_SHARED = (
 @click.option(
     "--intervention", metavar="NAME", help="The change to test (default: one for the costliest failure)."
 )
-@click.option("--max-dollars", metavar="X", help="For the whole study, judge included (default 1).")
+@run_options("max_dollars", max_dollars="For the whole study, judge included (default 1).")
 @click.option("--max-minutes", type=float, metavar="X", help="For the whole study (default 75).")
 @click.option("--max-episodes", metavar="N", help="For the whole study (default 50).")
 @click.option("--library", is_flag=True, help="Add the library to PATHS, so that harm elsewhere can show.")
