@@ -9,10 +9,12 @@ class InputError(Exception):
 
 def described(error: InputError | OSError) -> str:
     """As a door prints it."""
-    if not (isinstance(error, OSError) and error.filename):
-        return str(error)
-    full = error.errno in (errno.ENOSPC, errno.EDQUOT)
-    return f"{error.filename}: {error.strerror}" + "; free some space, and what was stored is kept" * full
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        file = error.filename or "the output, or a temporary file"
+        return f"{file}: {error.strerror}; free some space, and what was stored is kept"
+    return (
+        f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else str(error)
+    )
 
 
 class Fault(Exception):

@@ -215,6 +215,7 @@ class _Controller(_Stage):
         finished = yield
         if not self._only_listing and (gates := self._wind_up().failed_gates):
             # As a failed item of its own, so that pytest's last line and JUnit show it too.
+            session.testscollected += 1
             for when in ("call", "teardown"):
                 failure = as_pytest_spells("\n".join(gates)) if when == "call" else None
                 report = pytest.TestReport(
