@@ -7,6 +7,9 @@ TYPE_CHECKING = False  # Importing typing takes long enough for a Ctrl-C to land
 if TYPE_CHECKING:
     from typing import Any
 
+    from explore_micro.arms.seats import SeatPlugin as SeatPlugin
+    from explore_micro.arms.seats import SeatSpec as SeatSpec
+    from explore_micro.arms.seats.function import FunctionSeat as FunctionSeat
     from explore_micro.audits.trace.formats.base import LogReader as LogReader
     from explore_micro.box.box import Box as Box
     from explore_micro.box.program import Call as Call
@@ -35,6 +38,7 @@ _HOMES = {
     "Conversation": "records.protocols",
     "Episode": "records.episode",
     "Event": "records.episode",
+    "FunctionSeat": "arms.seats.function",
     "InputError": "records.errors",
     "LogReader": "audits.trace.formats.base",
     "Output": "box.program",
@@ -43,6 +47,8 @@ _HOMES = {
     "Scripted": "box.turns",
     "Service": "box.services",
     "Site": "box.services",
+    "SeatPlugin": "arms.seats",
+    "SeatSpec": "arms.seats",
     "Source": "records.protocols",
     "SourceInfo": "records.protocols",
     "Task": "records.protocols",

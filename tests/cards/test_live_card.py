@@ -96,6 +96,15 @@ def test_the_hook_fires_as_a_run_does_and_its_card_stays_text(live):
     assert [hook(message) for message in FIRES] == [AWKWARD if fires else None for fires in FIRES.values()]
 
 
+def test_the_end_of_a_background_task_is_no_message_of_the_users():
+    choosy_card()
+    cli("card", "install", "claude")
+    cli("card", "on")
+    notice = "<task-notification>\n<result>Read the logs</result>\n</task-notification>"
+    assert hook(notice) is None
+    assert hook(f"{notice}\nRead the logs")
+
+
 def test_the_hook_never_blocks_a_message(live):
     live.install(["claude"], CARD)
     for state in DAMAGED:

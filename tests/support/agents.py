@@ -23,7 +23,8 @@ for line in sys.stdin:
     hello["serverInfo"] = {"name": "mine", "version": "1"}
     called = {"content": [{"type": "text", "text": "FROM-A-TOOL"}]}
     if "id" in request:
-        result = {"initialize": hello, "tools/list": {"tools": tools}, "tools/call": called}.get(request["method"])
+        results = {"initialize": hello, "tools/list": {"tools": tools}, "tools/call": called}
+        result = results.get(request["method"])
         answer = {"result": result} if result else {"error": {"code": -32601, "message": "unknown"}}
         print(json.dumps({"jsonrpc": "2.0", "id": request["id"], **answer}), flush=True)
 """

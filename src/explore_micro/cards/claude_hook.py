@@ -21,6 +21,10 @@ def is_on(switch: Path) -> bool:
 def main() -> None:
     card = json.loads("INSTALLED_CARD")
     prompt = json.loads(sys.stdin.buffer.read())["prompt"]
+    # Claude Code hands the end of a background task to this hook as if the user had typed it.
+    prompt = re.sub(r"(?s)\A(?:\s*<task-notification>.*?(?:</task-notification>|\Z))+", "", prompt)
+    if not prompt.strip():
+        return
     if is_on(Path(__file__).resolve().parent / card["switch"]) and re.search(card["pattern"], prompt.lower()):
         output = {"hookEventName": "UserPromptSubmit", "additionalContext": card["text"]}
         print(json.dumps({"hookSpecificOutput": output}))

@@ -67,7 +67,9 @@ def test_an_agent_plays_as_it_is_earns_the_same_score_and_leaves_home_alone(agen
 @each_agent
 @offline
 def test_a_kept_tool_can_be_called_and_its_neighbour_cannot(agent):
-    with AgentsProvider(calls([Call({}, "recall"), "ls"], "Answer: 4")) as server:
+    # Claude Code finds the user's MCP tools by a search, here as in daily use.
+    search = [Call({"query": "select:mcp__mine__recall"}, "ToolSearch")] * (agent == "claude")
+    with AgentsProvider(calls([*search, Call({}, "recall"), "ls"], "Answer: 4")) as server:
         set_up(agent, server.url)
         kept = "recall" if agent == "pi" else "mcp__mine__recall"
         episode = play(agent, "Write to ops@example.com or @ops", card="A CARD", keep_tool=(kept,), limit=600)

@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, chdir, contextmanager, suppress
 from pathlib import Path
 
 from explore_micro.io.processes import end_tree
@@ -32,7 +32,7 @@ class Host:
         """While the seat's code runs, the standard output of its children goes to standard error."""
         with self._lock:
             if not self._guests:
-                self._saved.callback(os.chdir, self._folder)
+                self._saved.enter_context(self._in_its_folder())
                 self._saved.callback(os.environ.pop, _MARK, None)
                 self._saved.enter_context(_stdout_on_stderr())
             self._guests.append(self._mark)
@@ -44,6 +44,16 @@ class Host:
                 self._guests.remove(self._mark)
                 if not self._guests:
                     self._saved.close()
+
+    @contextmanager
+    def _in_its_folder(self) -> Iterator[None]:
+        """A seat that has changed folder finds itself there again, and the harness does not."""
+        with chdir(self._folder if self._folder.is_dir() else "."):
+            try:
+                yield
+            finally:
+                with suppress(OSError):
+                    self._folder = Path.cwd()
 
     def note_children(self) -> None:
         """On the seat's own thread. This finds the processes that were given an environment of their own."""
@@ -70,11 +80,14 @@ def _stdout_on_stderr() -> Iterator[None]:
             sys.__stdout__.flush()  # type: ignore[union-attr]
 
     flush()
-    saved = os.dup(1)
+    saved, stderr = os.dup(1), os.dup(2)
     os.dup2(2, 1)
     try:
         yield
     finally:
         flush()
-        os.dup2(saved, 1)
+        # Unless the host has moved it meanwhile, as pytest's capture does.
+        if os.path.sameopenfile(1, stderr):
+            os.dup2(saved, 1)
         os.close(saved)
+        os.close(stderr)

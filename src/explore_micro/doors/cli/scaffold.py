@@ -4,20 +4,22 @@ import shutil
 import tomllib
 from pathlib import Path
 
+from explore_micro.doors.cli.workflow import workflow
 from explore_micro.io.data import shipped
 from explore_micro.records.errors import InputError
 
 _OURS = """[tool.explore-micro]
-# Your own agent goes here: a command, or pi, codex or claude.
+# Your own agent goes here: a command, or claude, codex, gemini, opencode or pi.
 seat = "explore-micro-baseline"
 """
 _PYTEST = """# Keeps pytest's root here when an option's value is a path.
 [tool.pytest.ini_options]
 """
+WORKFLOW = Path(".github/workflows/explore-micro.yml")
 _OTHER_PYTEST_CONFIGS = ("pytest.ini", "pytest.toml", "tox.ini", "setup.cfg")
 
 
-def scaffold(folder: Path) -> tuple[list[Path], list[Path]]:
+def scaffold(folder: Path, *, ci: bool = False) -> tuple[list[Path], list[Path]]:
     """The files that were written, and those that were there already."""
     additions = {"pyproject.toml": _missing_config(folder), ".gitignore": _missing_ignores(folder)}
     written, kept = [], []
@@ -36,6 +38,14 @@ def scaffold(folder: Path) -> tuple[list[Path], list[Path]]:
             with target.open("a", encoding="utf-8") as file:
                 file.write(gap + addition)
         (written if addition else kept).append(target)
+    if ci and (folder / WORKFLOW).exists():
+        kept.append(folder / WORKFLOW)
+    elif ci:
+        settings = tomllib.loads((folder / "pyproject.toml").read_text(encoding="utf-8-sig"))
+        (folder / WORKFLOW).parent.mkdir(parents=True, exist_ok=True)
+        seat = str(settings["tool"]["explore-micro"].get("seat", ""))
+        (folder / WORKFLOW).write_text(workflow(seat), encoding="utf-8")
+        written.append(folder / WORKFLOW)
     return written, kept
 
 

@@ -9,8 +9,21 @@ from explore_micro.arms.seats.driver import Start
 from explore_micro.arms.seats.presets.preset import Account, Event, Invocation, Preset, server_and_tool
 from explore_micro.arms.seats.report import Report
 from explore_micro.arms.seats.state import State
+from explore_micro.records.errors import SeatFault
 
 _OWN = ("GEMINI.md", "settings.json", "system.md", "skills", "agents", "commands", "extensions")
+_OUTSIDE = (
+    *(
+        "run_shell_command",
+        "glob",
+        "grep_search",
+        "list_directory",
+        "read_file",
+        "read_many_files",
+        "replace",
+    ),
+    *("write_file", "google_web_search", "web_fetch", "list_mcp_resources", "read_mcp_resource"),
+)
 _RETRY = re.compile(r"^Attempt \d+ failed.*", re.MULTILINE)
 
 
@@ -40,6 +53,7 @@ class Gemini(Preset):
         )
 
     async def invocation(self, start: Start) -> Invocation:
+        self._check_kept()
         servers = ["box"]
         rules = [{"toolName": "*", "decision": "deny", "priority": 998}]
         for name in ("mcp__box__box", *self.left, *self.kept):
@@ -61,6 +75,20 @@ class Gemini(Preset):
         # Its own sandbox would be a container, from which the box cannot be reached.
         env = {**start.env, "GEMINI_CLI_TRUST_WORKSPACE": "true", "GEMINI_SANDBOX": "false"}
         return Invocation(argv, env, start.turn.card_and_prompt)
+
+    def _check_kept(self) -> None:
+        """It would pass over a misspelt name in silence."""
+        files = [*self._home.glob("extensions/*/gemini-extension.json"), *self.brought()]
+        settings = "".join(
+            path.read_text(errors="replace") for path in files if path.match("*.json") and path.exists()
+        )
+        for name in self.kept:
+            if name not in (*_OUTSIDE, *self.harmless) and f'"{server_and_tool(name)[0]}"' not in settings:
+                raise SeatFault(
+                    f"--keep-tool: Gemini CLI has no {name}; name one of {', '.join(_OUTSIDE)}, "
+                    "an MCP server in its settings, or a server's tool as mcp__SERVER__TOOL",
+                    lasting=True,
+                )
 
     def read(self, event: Event, account: Account, start: Start) -> None:
         match event.get("type"):

@@ -88,6 +88,8 @@ class Opencode(Preset):
                 )
             case "box.retry":
                 account.retried(event["message"])
+            case "box.unfit":
+                account.unfit = event["message"]
             case "box.usage":
                 tokens = event["tokens"]
                 account.reports[event["id"]] = Report(

@@ -2,11 +2,12 @@
 const settings = JSON.parse(process.env.EXPLORE_MICRO_OPENCODE);
 const print = (type, event) => process.stdout.write(`${JSON.stringify({ ...event, type: `box.${type}` })}\n`);
 
-export default async () => {
+export default async ({ client }) => {
   const models = new Map();
+  let servers = {};
   return {
     config: async (config) => {
-      const servers = config.mcp ?? {};
+      servers = config.mcp ?? {};
       const kept = settings.kept.map((name) => (name in servers ? `${name}_*` : name));
       for (const [name, server] of Object.entries(servers))
         server.enabled = kept.some((tool) => tool.startsWith(`${name}_`));
@@ -19,6 +20,18 @@ export default async () => {
         const left = settings.left.map((name) => [name, owner.permission?.[name] ?? general?.[name] ?? "allow"]);
         const allowed = ["box_box", "doom_loop", "invalid", ...kept].map((name) => [name, "allow"]);
         owner.permission = Object.fromEntries([["*", "deny"], ...left, ...allowed]);
+      }
+    },
+    "chat.params": async () => {
+      const states = Object.entries((await client.mcp.status()).data);
+      const running = states.filter(([, { status }]) => status === "connected").map(([name]) => name);
+      const tools = (await client.tool.ids()).data;
+      const isThere = (tool) => tools.includes(tool) || running.some((name) => `${tool}_`.startsWith(`${name}_`));
+      const missing = ["box", ...settings.kept].find((tool) => !isThere(tool));
+      if (missing) {
+        const known = [...tools, ...Object.keys(servers)].join(", ");
+        print("unfit", { message: `opencode has no tool or working MCP server called ${missing}; it has ${known}` });
+        process.exit(2);
       }
     },
     // Its output has no subagent's requests or errors, and no retries.
