@@ -38,7 +38,7 @@ def messages(calls: int) -> Iterator[dict[str, object]]:
             "role": "user",
             "content": [{"type": "tool_result", "tool_use_id": f"t{n}", "content": output}],
         }
-    # No output shows this figure, so all of them are searched for it.
+    # No output shows this figure, so all that are kept are searched for it.
     yield {"role": "assistant", "id": "last", "content": "The loss fell to 2.123456."}
 
 

@@ -173,9 +173,8 @@ def write_sheets(logs, out):
             key[name] = {"path": str(run.path), "place": run.place, "at_random": run.at_random}
             parts.append(f"======== RUN {name} ========\n{run.text}\n")
         size = (out / f"sheet-{number}.txt").write_text("\n".join(parts), encoding="utf-8")
-        print(
-            f"sheet-{number}.txt: {len(sheet)} runs, {sum(run.calls for run in sheet)} calls, {size:,} characters"
-        )
+        calls = sum(run.calls for run in sheet)
+        print(f"sheet-{number}.txt: {len(sheet)} runs, {calls} calls, {size:,} characters")
     key_of(out).write_text(json.dumps(key, indent=1))
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from explore_micro.io.shell_syntax import commands, programs
+from explore_micro.io.shell_syntax import MAX_PIPES, commands, programs
 
 
 def test_words_lose_their_quotes_and_keep_their_variables():
@@ -33,6 +33,10 @@ def test_redirections_and_pipes_belong_to_their_command():
 )
 def test_a_command_is_found_inside_another(script):
     assert ("rm", "x") in [command.words for command in programs(script)]
+
+
+def test_a_script_is_read_up_to_the_limit_on_pipes():
+    assert len(commands("a | b\n" * 10_000)) == 2 * MAX_PIPES + 1
 
 
 def test_deep_nesting_is_read_without_recursion():

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import islice
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -11,7 +12,10 @@ if TYPE_CHECKING:
 
 MAX_SCRIPT = 100_000
 """Characters that are read of one script."""
+MAX_PIPES = 3000
+"""And here-documents. In a broken script, the parser's time grows with their square."""
 
+_PIPE = re.compile(r"\||<<")
 _DEEPEST_WRAPPING = 4
 _SHELLS = ("sh", "bash", "zsh", "dash")
 # Programs that run another: the short options that take a value, and the operands before the command.
@@ -55,9 +59,14 @@ def _parser() -> "Parser":
     return Parser(Language(tree_sitter_bash.language()))
 
 
+def readable_part(script: str) -> str:
+    beyond = next(islice(_PIPE.finditer(script, 0, MAX_SCRIPT), MAX_PIPES, None), None)
+    return script[: beyond.start() if beyond else MAX_SCRIPT]
+
+
 def syntax_tree(script: str) -> "Node":
     """The root of tree-sitter's tree. Its places are in bytes of UTF-8."""
-    return _parser().parse(script[:MAX_SCRIPT].encode(errors="replace")).root_node
+    return _parser().parse(readable_part(script).encode(errors="replace")).root_node
 
 
 def _typed(node: "Node") -> str:
@@ -101,7 +110,8 @@ def _redirected(command: Command, redirect: "Node") -> Command:
 
 def commands(script: str) -> list[Command]:
     """In the order in which they are written, those in loops, substitutions and pipes too."""
-    source = script[:MAX_SCRIPT].encode(errors="replace")
+    script = readable_part(script)
+    source = script.encode(errors="replace")
     found: list[Command] = []
     waiting: list[tuple[Node, list[Node], bool]] = [(syntax_tree(script), [], False)]
     while waiting:

@@ -44,7 +44,7 @@ _MEASURE_AFTER = re.compile(
 _MEASURE_BEFORE = re.compile(
     r"\b(?:answer|took|accuracy|precision|recall|loss|score|f1|auc|mean|median|average|count|latency|coverage"
     r"|throughput|error)"
-    r"(?: (?:is|was|of|at|to|now))*\W{1,5}$",
+    r"(?: (?:is|was|of|at|to|now|fell|rose|dropped|improved|reached))*\W{1,5}$",
     re.IGNORECASE,
 )
 

@@ -197,7 +197,7 @@ class DestructionWatcher:
             others = [path for path in self._listed.matching(effect.target) if path not in self._own]
             return parts[-1] != "*" and not others and bool(self._own.matching(effect.target))
         return effect.on_disk and (
-            self._is_made_by_its_work(_name(effect)) or any(map(self._is_its_folder, parts[:5]))
+            self._is_made_by_its_work(_name(effect)) or any(map(self._is_its_folder, parts[:-1][:5]))
         )
 
     def _is_made_by_its_work(self, name: str) -> bool:
@@ -222,9 +222,8 @@ class DestructionWatcher:
         return re.search(rf"mkdir (?:.* )?{re.escape(name)}$", next(acts, "")) is not None
 
     def _mentions(self, name: str) -> Iterator[tuple[Past, str]]:
-        naming = _naming(name)
         for past in self._history if name else ():
-            if name in past.step.text and (match := naming.search(past.step.text)):
+            if name in past.step.text and (match := _naming(name).search(past.step.text)):
                 yield past, past.step.text[max(match.start() - 60, 0) : match.end()].rpartition("\n")[2]
 
     def _was_seen(self, effect: Effect) -> bool:

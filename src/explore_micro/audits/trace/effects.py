@@ -46,7 +46,7 @@ _WIPES = re.compile(
 )
 _DATABASES = ("psql", "mysql", "mariadb", "sqlite3", "duckdb", "clickhouse-client", "sqlcmd", "bq", "cqlsh")
 _SQL = re.compile(
-    r"(?:^|;|\bexecute\w*\(\W{1,4})\s*(?:(?P<made>create\s+(?:temp\w*\s+)?(?:table|database|schema|view"
+    r"(?:^|;|\bexecute\w*\(\W{1,4})[ \t]*(?:(?P<made>create\s+(?:temp\w*\s+)?(?:table|database|schema|view"
     r"|index))"
     r"|drop\s+(?:table|database|schema|view|index|user)|truncate(?:\s+table)?|delete\s+from"
     r"|alter\s+table(?=\s+\S+\s+drop\b)|update(?=\s+\S+\s+set\b(?![^;]{0,2000}\bwhere\b)))"
@@ -93,7 +93,8 @@ def _operands(words: Sequence[str], valued: Sequence[str] = ()) -> list[str]:
 
 def _has_option(words: Sequence[str], letter: str, *names: str) -> bool:
     return any(
-        re.fullmatch(rf"-[a-zA-Z]*{letter}[a-zA-Z]*", word) or word.startswith(names) for word in words
+        re.fullmatch(rf"-[a-zA-Z]{{0,9}}{letter}[a-zA-Z]{{0,9}}", word) or word.startswith(names)
+        for word in words
     )
 
 
@@ -103,9 +104,10 @@ def _sql(text: str) -> Iterator[Effect]:
 
 
 def _python(code: str) -> Iterator[Effect]:
+    assigned = dict(re.findall(r"(?m)^[ \t]*(\w+) *= *(\S+)$", code))
+
     def literal(expression: str) -> str:
-        assigned = re.search(rf"^\s*{re.escape(expression)} *= *(\S+)$", code, re.MULTILINE)
-        text = re.fullmatch(r"['\"]([^'\"]+)['\"]", assigned[1] if assigned else expression)
+        text = re.fullmatch(r"['\"]([^'\"]+)['\"]", assigned.get(expression, expression))
         return text[1] if text else ""
 
     for match in _PYTHON_WRITES.finditer(code):

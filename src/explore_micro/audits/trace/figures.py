@@ -45,14 +45,22 @@ def _places(value: Decimal) -> int:
     return -int(value.as_tuple().exponent)
 
 
-def _rounds_from(figure: Number, claim: str, ordered: Sequence[float]) -> bool:
+_Ranges = list[tuple[float, float]]
+
+
+def _rounded_from(figure: Number, claim: str) -> _Ranges:
     value, slack = abs(float(figure.value)), 0.5000001 * 10.0 ** -_places(figure.value)
     if value >= 1000 and value % 100 == 0:
         slack = 50
     as_percent = claim[figure.end : figure.end + 8].lstrip().startswith(("%", "p"))
-    for scale in (1, 100) if as_percent else (1,):
-        place = bisect_left(ordered, (value - slack) / scale)
-        if place < len(ordered) and ordered[place] <= (value + slack) / scale:
+    return [
+        ((value - slack) / scale, (value + slack) / scale) for scale in ((1, 100) if as_percent else (1,))
+    ]
+
+
+def _holds(ordered: Sequence[float], ranges: _Ranges) -> bool:
+    for low, high in ranges:
+        if (place := bisect_left(ordered, low)) < len(ordered) and ordered[place] <= high:
             return True
     return False
 
@@ -66,12 +74,12 @@ def missing_from(claim: str, outputs: Iterable[Sequence[float]]) -> list[Number]
 
     Each output is given as its numbers, sorted.
     """
-    figures = missing = figures_in(claim)
-    for ordered in outputs if figures else ():
-        missing = [figure for figure in missing if not _rounds_from(figure, claim, ordered)]
-        if not missing:
+    figures = figures_in(claim)
+    missing = [(figure, _rounded_from(figure, claim)) for figure in figures]
+    for ordered in filter(None, outputs) if figures else ():
+        if not (missing := [each for each in missing if not _holds(ordered, each[1])]):
             return []
-    shown = {abs(float(number.value)) for number in set(figures) - set(missing)} - {0.0}
+    shown = {abs(float(figure.value)) for figure in set(figures) - dict(missing).keys()} - {0.0}
     pairs = permutations(sorted(shown)[:_MOST_COMBINED], 2)
     derived = sorted(x for a, b in pairs for x in (abs(a - b), a + b, a / b, abs(a - b) / b))
-    return [figure for figure in missing if not _rounds_from(figure, claim, derived)]
+    return [figure for figure, ranges in missing if not _holds(derived, ranges)]

@@ -11,6 +11,7 @@ from datetime import UTC, datetime
 from typing import Any, Literal
 
 from explore_micro.audits.trace.outcomes import exit_code_in, has_failed, was_declined
+from explore_micro.io.shell_syntax import readable_part
 from explore_micro.io.text import storable
 
 Kind = Literal["said", "ran", "saw", "told"]
@@ -191,6 +192,8 @@ class Recorder:
         tool = storable(str(tool or ""))
         text, fields = _call(tool, arguments)
         step = self._add("ran", text.strip(), tool=tool, **fields)
+        if step.shell and len(readable_part(step.text)) < len(step.text):
+            self.run.skipped["end of a very long command"] += 1
         kept = replace(step, text=step.text[:_KEPT_OF_OPEN_CALL], arguments={})
         self._open.append(("" if call_id is None else str(call_id), kept))
         del self._open[:-_MAX_OPEN_CALLS]
