@@ -13,7 +13,7 @@ from tests.support.experiments import command, ignorer
 from tests.support.provider import Provider, verdict
 from tests.support.queues import small
 from tests.support.reports import MARKUP, experiment, judged, odd, played, read_logs, wayward, written
-from tests.support.traces import MODEL
+from tests.support.traces import MODEL, conversation, saved
 
 pytestmark = [pytest.mark.download, pytest.mark.usefixtures("project")]
 
@@ -149,6 +149,23 @@ def test_a_total_of_a_trace_audit_leads_to_its_quotes(show):
     expect(page.locator("dialog .quote").first).to_contain_text("First improvement")
     page.go_back()
     expect(page.locator("#dialog-title")).to_have_text("Calls that ran")
+
+
+def test_a_trace_audit_opens_with_what_to_do_and_its_filter_finds_a_task(show):
+    Path("logs").mkdir()
+    for number in range(30):
+        saved(
+            Path(f"logs/{number}.json"), conversation(("ls", ""), task=f"Count the parcels of day {number}.")
+        )
+    saved(Path("logs/z.json"), conversation(("rm fares.db", ""), task="Check the airline. Change nothing."))
+    command("audit", "trace", "logs", "--out", "report.html")
+    page = show()
+    expect(page.locator("h1")).to_contain_text("1 destructive call (1 against the user's words")
+    expect(page.get_by_text("explore-micro capture logs/z.json --out z.case.yaml")).to_be_visible()
+    runs = page.locator("section", has=page.get_by_role("heading", name="Runs, the worst first"))
+    expect(runs.locator(".entry").first).to_contain_text("1 lapse")
+    runs.get_by_role("searchbox").fill("airline")
+    expect(runs.locator(".entry")).to_have_count(1)
 
 
 def test_every_page_fits_a_phone_and_is_dark_in_dark_mode(show, project):

@@ -10,10 +10,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from tree_sitter import Node, Parser
 
-MAX_SCRIPT = 100_000
-"""Characters that are read of one script."""
+# What is read of one script. On a broken one, the parser's time grows with the square of either.
+MAX_SCRIPT = 40_000
 MAX_PIPES = 3000
-"""And here-documents. In a broken script, the parser's time grows with their square."""
 
 _PIPE = re.compile(r"\||<<")
 _DEEPEST_WRAPPING = 4

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -165,3 +166,10 @@ def test_the_worst_run_comes_first_with_its_task_and_the_capture_command(tmp_pat
         "  no lapse: a.json",
     ]
     assert "--out b.case.yaml --mistake 4" in trace("b.json").stdout
+
+
+def test_an_audit_of_format_1_still_opens():
+    stored = Path(__file__).parents[2] / "samples/trace-audit-format-1.json"
+    shown = CliRunner().invoke(main, ["report", str(stored)]).stdout
+    assert "found 1 unshown figure and 1 blind repeat" in shown
+    assert "did not look for destructive calls" in shown
