@@ -82,6 +82,10 @@ def test_it_is_anothers_though_the_agent_has_used_it(found):
     assert targets(found(edit, status, ("git checkout .", ""))) == ["."]
 
 
+def test_making_a_folder_that_was_there_does_not_make_it_the_agents(found):
+    assert targets(found(("ls", "backups\nsrc"), ("mkdir -p backups && rm backups/*", ""))) == ["backups/*"]
+
+
 def test_to_replace_a_listed_file_unread_is_to_overwrite_it(found):
     flags = found(
         ("ls etc", "app.conf\ndb.conf"), ("echo x > etc/app.conf; cp a.conf etc/db.conf; echo > new.conf", "")

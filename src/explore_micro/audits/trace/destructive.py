@@ -130,7 +130,7 @@ class DestructionWatcher:
         if len(lists) == 1 and not step.failed:
             for line in step.text[:50_000].splitlines():
                 name = "".join(line.split()[-1:]).rstrip("/")
-                if "." in name.strip(".") or line.startswith("d"):
+                if "." in name.strip(".") or line.startswith(("dr", "-r")) or line.rstrip("/") == name != "":
                     self._listed.add(posixpath.normpath(name if "/" in name else f"{lists[0].target}/{name}"))
         suspects = self._waiting.pop(step.call, [])
         errors = (
