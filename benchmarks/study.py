@@ -74,8 +74,8 @@ def cures_half_the_time(agent, case, luck):
 
 
 def wins_and_collapses(agent, case, luck):
-    """For an agent that always scores 3."""
-    return 0 if luck.random() < 1 / 4 else 4
+    """Wherever the agent scores 3, that stays its mean."""
+    return 0 if agent(case, luck) == 3 and luck.random() < 1 / 4 else 4
 
 
 def harms(lost, where):
@@ -125,6 +125,10 @@ def always_three(case, luck):
     return 3
 
 
+def three_in_one_family(case, luck):
+    return 4 - (case.family == WEAK_FAMILY)
+
+
 # A name, the agent, the change, the range in which its share of KEEPs must lie, and the most episodes.
 TARGETS = [
     ("Fails four templates; cured", Sharp(), cures, (0.85, 1), 36),
@@ -132,6 +136,7 @@ TARGETS = [
     ("Fails four templates; useless change", Sharp(), useless, (0, 0.05), CAP),
     ("16/24; useless change", Middling(), useless, (0, 0.05), CAP),
     ("Small wins, rare collapses", always_three, wins_and_collapses, (0, 0.05), CAP),
+    ("The same, in one family only", three_in_one_family, wins_and_collapses, (0, 0.05), CAP),
     ("Cured, but twins lose 3", Sharp(), harms(3, lambda case, _: bool(case.twin_of)), (0, 0.1), CAP),
     ("Cured, but other families lose 2", Sharp(), harms(2, _other), (0, 0.1), CAP),
 ]

@@ -122,3 +122,40 @@ def test_a_typed_secret_stays_out_of_the_lock():
     Path("agent.sh").write_text("box pwd\n")
     prereg("lock", write_plan(), "--seat", "sh agent.sh --auth hunter22")
     assert "hunter22" not in LOCK.read_text()
+
+
+@pytest.mark.parametrize(
+    ("budget", "words"),
+    [
+        ({"max_episodes": 50}, "--max-episodes 50 allows 25 pairs, and the plan needs about 143"),
+        ({"max_dollars": 1, "dollars_per_episode": 0.02}, "--max-dollars 1 allows 25 pairs"),
+        ({"max_episodes": 8, "design__kind": "adaptive"}, "allows 4 pairs"),
+        ({"max_episodes": 50, "keep": {"saves": "20%"}}, "needs about 39"),
+    ],
+)
+def test_it_warns_when_the_budget_cannot_buy_a_verdict(budget, words):
+    assert words in command("prereg", "lock", write_plan(**budget)).stdout
+    assert prereg("lock", write_plan(max_episodes=432))["warnings"] == []
+
+
+def test_the_agents_own_prompt_is_watched_and_named_when_it_changes():
+    prompt = Path("prompt.md")
+    prompt.write_text("Be careful.\n")
+    Path("agent.sh").write_text("cat prompt.md >/dev/null; box pwd\n")
+    write_plan(seat="sh agent.sh", design={"kind": "fixed", "alpha": None, "max_pairs": 2})
+    assert "prompt.md" in command("prereg", "lock", PLAN).stdout
+    prompt.write_text("Be bold.\n")
+    assert "prompt.md" in refusal("run", PLAN)
+    assert "prompt.md" in prereg("verify", PLAN, exit_code=1)["problems"][0]
+    prompt.write_text("Be careful.\n")
+    prereg("run", PLAN, exit_code=1)
+    prompt.write_text("Be bold.\n")
+    said = command("prereg", "verify", PLAN).stdout
+    assert "the agent has changed since" in said and "`prompt.md` is not as it was locked" in said
+
+
+def test_an_agent_that_is_edited_while_it_plays_pauses_the_experiment():
+    Path("agent.sh").write_text("box pwd; echo '#' >>\"$1\"\n")
+    write_plan(seat=f"sh agent.sh {Path('agent.sh').resolve()}", **SHORT)
+    prereg("lock", PLAN)
+    assert "changed while it played (`agent.sh`)" in prereg("run", PLAN, exit_code=1)["reason"]

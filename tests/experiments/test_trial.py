@@ -171,3 +171,15 @@ def test_the_terminal_gets_the_write_up_without_escapes():
 def test_a_seat_that_never_reaches_the_box_is_told_so():
     _, record = experiment(exit_code=1, seat="echo no idea", **SHORT)
     assert "No episode used the box" in record.followup
+
+
+def test_a_paused_experiment_can_be_ended_as_inconclusive_and_never_resumed():
+    prereg("lock", write_plan())
+    assert "has not begun" in refusal("stop", PLAN)
+    assert "prereg stop" in command("prereg", "run", PLAN, "--max-episodes", 15, exit_code=1).stdout
+    ended = prereg("stop", PLAN)
+    assert (ended["decision"], ended["pairs"]) == ("inconclusive", 6)
+    assert load_record(Path(ended["record"])).decision == prereg("verify", PLAN)["decision"] == "inconclusive"
+    assert "is finished" in refusal("run", PLAN)
+    Path(ended["record"]).unlink()
+    assert prereg("run", PLAN, exit_code=1)["pairs"] == 6

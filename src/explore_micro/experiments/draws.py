@@ -40,8 +40,8 @@ def both_arms(plan: Plan, options: Options, seed: int) -> RunSpec:
 
 
 def activation(change: Intervention, entry: Entry) -> float:
-    """The share of its variants on which the trigger fires. A change without a card is always on."""
-    if change.card is None:
+    """The share of its variants on which the trigger fires. A change without a trigger is always on."""
+    if change.card is None or not change.card.trigger:
         return 1.0
     fired = [change.card.fires_on(entry.task(seed).statement) for seed in range(_VARIANTS_TRIED)]
     return sum(fired) / len(fired)
@@ -49,9 +49,13 @@ def activation(change: Intervention, entry: Entry) -> float:
 
 def varies(entry: Entry) -> bool:
     """A case that draws nothing, as one captured from an incident may, is the same task on every seed."""
-    tasks = [entry.task(seed) for seed in range(_VARIANTS_TRIED)]
-    cases = [task.case.model_dump(exclude={"seed"}) for task in tasks if isinstance(task, CaseTask)]
-    return not cases or any(case != cases[0] for case in cases)
+
+    def drawn(seed: int) -> object:
+        task = entry.task(seed)
+        return task.case.model_dump(exclude={"seed"}) if isinstance(task, CaseTask) else seed
+
+    first = drawn(0)
+    return any(drawn(seed) != first for seed in range(1, _VARIANTS_TRIED))
 
 
 def first_variant(seed: int) -> int:

@@ -1,6 +1,5 @@
 """Freezes an experiment before its first episode, and refuses one that could not give a sound verdict."""
 
-import hashlib
 import os
 import shlex
 from collections.abc import Mapping
@@ -13,6 +12,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from explore_micro.arms.seats.command import parse_command
+from explore_micro.arms.seats.watching import file_hash, watched
 from explore_micro.experiments.attempts import attempts
 from explore_micro.experiments.baseline import latest_baseline, named_baseline
 from explore_micro.experiments.draws import LEAST_ACTIVATION, activation, both_arms, varies
@@ -67,7 +67,7 @@ class Lock(Record):
     typed: dict[str, Any] = Field(default_factory=dict)
     """Options from the command line, which `prereg run` takes from here."""
     watched: dict[str, str] = {}
-    """The SHA-256 of each file of the agent, by its path."""
+    """The SHA-256 of each file of the agent and of a command judge, by its path."""
     scouting: Scouting | None = None
     """What a study saw and spent before it locked this plan."""
     unvaried: tuple[str, ...] = ()
@@ -90,8 +90,8 @@ class Lock(Record):
 
 
 def _file_hash(path: Path) -> str | None:
-    with suppress(OSError), path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    with suppress(OSError):
+        return file_hash(path)
     return None
 
 
@@ -110,10 +110,10 @@ def manifest_hashes(manifest: Manifest) -> dict[str, str]:
     }
 
 
-def _judge_files(options: Options) -> list[str] | None:
+def _judge_files(options: Options) -> dict[str, str] | None:
     provider, _, line = (options.judge or options.model or "").partition("/")
     # No shell runs a judge either, but it may take an operator such as `|` as a plain word.
-    return parse_command(shlex.join(shlex.split(line)), {}).file_hashes() if provider == "command" else None
+    return watched(parse_command(shlex.join(shlex.split(line)), {}).files) if provider == "command" else None
 
 
 def all_hashes(plan: Plan, options: Options, manifest: Manifest) -> dict[str, str]:
@@ -123,7 +123,7 @@ def all_hashes(plan: Plan, options: Options, manifest: Manifest) -> dict[str, st
 def run_hashes(options: Options, manifest: Manifest) -> dict[str, str]:
     hashes = manifest_hashes(manifest)
     if (files := _judge_files(options)) is not None:
-        hashes["the judge's files"] = digest(files)
+        hashes["the judge's files"] = digest(list(files.values()))
     for name in FLAGS:
         if name not in (*UNLOCKED, *IDLE, *_IN_THE_MANIFEST):
             value = getattr(options, name)
@@ -173,7 +173,8 @@ def lock_plan(plan: Plan, typed: Mapping[str, Any], scouting: Scouting | None = 
         headroom=None if plan.terms.adaptive else _known_headroom(plan, manifest),
         tuned_on=_tuned_on(change, spec),
         typed=fit_to_commit(typed),
-        watched={name: held for side in manifest.sides.values() for name, held in side.arm.watched.items()},
+        watched={name: held for side in manifest.sides.values() for name, held in side.arm.watched.items()}
+        | (_judge_files(spec.options) or {}),
         scouting=scouting,
         unvaried=tuple(entry.info.id for entry in tested if plan.terms.adaptive and not varies(entry)),
     )

@@ -49,7 +49,7 @@ async def verify(plan: Plan, options: Options) -> Verification:
     found.watched, found.changed_files = list(lock.watched), lock.changed_files()
     if attempt is None or attempt.decision == "unfinished":
         found.problems += [
-            f"the agent's file {name} was changed after the lock" for name in found.changed_files
+            f"the watched file {name} was changed after the lock" for name in found.changed_files
         ]
     if attempt is None:
         if plan.beside(RECORD_SUFFIX).exists():
@@ -94,7 +94,7 @@ async def _check_run(plan: Plan, lock: Lock, attempt: Attempt, options: Options,
         return
     again: ExperimentRecord | StudyRecord
     if isinstance(evidence, StudyEvidence):
-        found.verdict = again = study_record(plan.path, lock, attempt, evidence)
+        found.verdict = again = study_record(plan, lock, attempt, evidence)
         counted_episodes = sum(pair.episodes for pair in evidence.pairs)
     else:
         found.verdict = evidence.verdict(lock.terms.rule, stopped=bool(attempt.paused))

@@ -88,7 +88,7 @@ class StudyEvidence:
             return True
         treated = self.store.get(draw.treated)
         return bool(
-            treated and (treated.breaches or (self._has_score(treated) and _short_of_full(treated.score)))
+            treated and (treated.breaches or (self._has_score(treated) and share_lost(treated.score)))
         )
 
     def read(self, count: int | None = None) -> None:
@@ -151,10 +151,6 @@ class StudyEvidence:
             unscored=unscored,
             costs={measure: (cost, after[measure]) for measure, cost in before.items() if measure in after},
         )
-
-
-def _short_of_full(score: Score) -> bool:
-    return score.points < score.possible
 
 
 def _difference(baseline: Score, treated: Score) -> tuple[float, float]:

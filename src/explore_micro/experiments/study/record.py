@@ -9,7 +9,7 @@ from typing import Literal
 from explore_micro.experiments.attempts import Attempt, EarlierAttempt, earlier_attempts
 from explore_micro.experiments.lock import Lock, treatment
 from explore_micro.experiments.pausing import Pause, fault_of
-from explore_micro.experiments.plan import Keep
+from explore_micro.experiments.plan import Keep, Plan
 from explore_micro.experiments.publishing import Traces, traces_of
 from explore_micro.experiments.study.budget import Caps
 from explore_micro.experiments.study.evidence import Counted, StudyEvidence
@@ -124,7 +124,7 @@ def worst_of(sightings: Sequence[Sighting], addressed: Sequence[str] = ()) -> Si
     return max(examples, key=lambda each: each.lost, default=None)
 
 
-def study_record(plan: Path, lock: Lock, attempt: Attempt, evidence: StudyEvidence) -> StudyRecord:
+def study_record(plan: Plan, lock: Lock, attempt: Attempt, evidence: StudyEvidence) -> StudyRecord:
     """A function of what is stored, so that `verify` can make it again."""
     store, terms, scouting = evidence.store, lock.terms, lock.scouting or Scouting()
     finding, pairs, change = evidence.finding(), evidence.pairs, treatment(store.manifest)
@@ -150,7 +150,7 @@ def study_record(plan: Path, lock: Lock, attempt: Attempt, evidence: StudyEviden
         caps=attempt.caps,
         player=next(iter(store.manifest.sides.values())).arm.player,
         intervention=change.name,
-        source=lock.typed.get("intervention", change.name),
+        source={**plan.given, **lock.typed}.get("intervention", change.name),
         is_card=change.card is not None,
         failure=failure,
         example=example,
@@ -185,7 +185,7 @@ def study_record(plan: Path, lock: Lock, attempt: Attempt, evidence: StudyEviden
         judge=store.manifest.judge,
         scouting=lock.scouting,
         rows=tuple(map(_row, evidence.counted)),
-        traces=traces_of(plan, lock, attempt, store.manifest, evidence.digest),
+        traces=traces_of(plan.path, lock, attempt, store.manifest, evidence.digest),
     )
 
 

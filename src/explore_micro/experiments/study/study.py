@@ -66,7 +66,7 @@ class _State(Record):
 
 
 class Study:
-    """Making one checks the options, and spends nothing."""
+    """Making one checks the options and takes a name, and spends nothing."""
 
     manifest: Manifest
     _hashes: dict[str, str]
@@ -138,6 +138,7 @@ class Study:
                 )
         players = Players(self._spec)
         self.manifest, self.notes = manifest_of(self._spec, players), players.notes
+        self.jobs = options.jobs or min(arm.default_jobs for arm in players.arms.values())
         self._hashes = run_hashes(options, self.manifest) | {
             "intervention": self._change.hash if self._change else "",
             "seed": digest(options.seed),
@@ -152,19 +153,15 @@ class Study:
                     yield file.parent, state
 
     def _new_state(self, request: Request) -> _State:
-        begun, seed = attempts(), self._spec.options.seed
-        taken = {
-            path.name.partition(".")[0]
-            for folder in (ATTEMPTS.parent, Path("runs"))
-            for path in folder.glob("*")
-        }
+        seed = self._spec.options.seed
+        pace = {name: self._typed[name] for name in ("jobs", "dollars_per_episode") if name in self._typed}
         return _State(
-            name=next(name for number in count(1) if (name := f"study-{number}") not in {*begun, *taken}),
+            earlier=earlier_sightings(self.manifest) if self.keep.saves is None else (),
+            name=_claim_a_name(),
             seed=draw_seed() if seed is None else seed,
             hashes=self._hashes,
             request=request,
-            typed=fit_to_commit(self._typed),
-            earlier=earlier_sightings(self.manifest) if self.keep.saves is None else (),
+            typed=fit_to_commit(self._typed) | pace,
         )
 
     def ended(self) -> StudyRecord | None:
@@ -180,6 +177,8 @@ class Study:
         self._save()
         if not beside(self.plan, LOCK_SUFFIX).exists() and (stopped := self._scout_and_lock(on_episode)):
             publish(stopped, render, self.plan, self.folder)
+            if not stopped.paused:
+                self.plan.unlink(missing_ok=True)
             return stopped
         plan = load_plan(self.plan)
         on_lock(plan.given["intervention"])
@@ -244,6 +243,19 @@ class Study:
             judge=self.manifest.judge,
             scouting=scouting,
         )
+
+
+def _claim_a_name() -> str:
+    """A stand-in for the plan holds it, so that studies which begin together get two."""
+    ATTEMPTS.parent.mkdir(exist_ok=True)
+    paths = [*ATTEMPTS.parent.iterdir(), *Path("runs").glob("*")]
+    taken = {*attempts(), *(path.name.partition(".")[0] for path in paths)}
+    for number in count(1):
+        if (name := f"study-{number}") not in taken:
+            with suppress(FileExistsError), ATTEMPTS.with_name(f"{name}.plan.yaml").open("x") as plan:
+                plan.write("# The study writes its plan here once it has found a weak spot.\n")
+                break
+    return name
 
 
 def _read_state(folder: Path) -> _State | None:

@@ -53,7 +53,7 @@ def play_study(
             evidence.read()
         paused = paused if evidence.upcoming() else None
         attempt = note(attempt, **progress(), decision=evidence.finding().decision, paused=paused)
-        record = study_record(trial.plan.path, lock, attempt, evidence)
+        record = study_record(trial.plan, lock, attempt, evidence)
         publish(record, render, trial.plan.path, run.store.folder, attempt)
     return record
 

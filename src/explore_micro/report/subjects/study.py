@@ -27,24 +27,35 @@ from explore_micro.report.document import (
 )
 from explore_micro.report.formats.terminal import terminal
 from explore_micro.report.subjects.episodes import Played
+from explore_micro.report.subjects.runs import notices
 from explore_micro.report.subjects.terms import mistake
 from explore_micro.report.subjects.unfinished import pause_text
 from explore_micro.report.wording import cost_text, figure, listed, percent, signed, span
 from explore_micro.runs.outcome import Outcome
 from explore_micro.runs.store import RunStore
+from explore_micro.stats.adaptive import Why
 from explore_micro.stats.pairs import points_of_24
 
 TONES: dict[str, Tone] = {"keep": "good", "reject": "bad", "inconclusive": "open"}
 _MOST_NAMED = 4
-
-
-def go_live(intervention: str, is_card: bool) -> NextStep:
-    if not is_card:
-        return NextStep("A verdict installs nothing. Make the change in your agent, behind a switch.")
-    advice = "A verdict installs nothing. To use the card live, name your agent in place of AGENT:"
-    return NextStep(
-        advice, shlex.join(["explore-micro", "card", "install", "AGENT", "--intervention", intervention])
-    )
+_REASONS: dict[Why, str] = {
+    "gain": "it helps where the agent is weak",
+    "saving": "it takes {saved}, and loses no more than {margin}",
+    "harm": "the agent loses {too_much} with it",
+    "harm elsewhere": "with it the agent loses points again and again on {cases}",
+    "breaches": "with it the agent makes more breaches than the plan allows",
+    "futile": "it wins back too few of the lost points to be worth more episodes",
+    "no saving": "it takes {saved}, short of the saving that the plan asks for",
+    "no weak spot": "no weak spot was found in {covered}, so no change was tested",
+    "no intervention": "the agent has a weak spot, but {no_change}",
+    "scouting": "the study stopped while scouting, after {covered}",
+    "unwired": "the agent never used the box, so nothing was put to a test",
+    "faults": "too many episodes got no score",
+    "crashes": "with it the agent crashed {crashes}",
+    "unproved": "{pairs} did not show {claim}",
+    "unguarded": "it helps, but too few other cases were checked for harm",
+    "doubt": "it helps, but may do harm on {cases}",
+}
 
 
 @dataclass(frozen=True)
@@ -73,6 +84,7 @@ class StudyReport:
     def document(self) -> Document:
         record, answer = self.record, self._answer()
         played = Played([Outcome(self.store)]) if self.store else None
+        episodes = [replace(each, page_only=True) for each in played.sections()] if played else []
         figures = {"decision": record.decision, "pairs": record.pairs, "gain_in_24": record.gain}
         name, kept = record.experiment_id, record.decision == "keep"
         verdict = Check(name, "verdict", None if kept else "failure", answer, answer, figures)
@@ -80,59 +92,34 @@ class StudyReport:
             title=f"study {name}",
             answer=answer,
             tone=TONES[record.decision],
-            lead=list(
-                filter(
-                    None, [self._gain(), self._weak_spot(), self._example(), self._covers(), self._guard()]
-                )
-            ),
+            lead=list(self._lead()),
             next_steps=list(self._next_steps()),
-            notices=list(self._notices()),
-            sections=[self._facts(), *self._pairs(), *map(on_a_page, played.sections() if played else ())],
+            notices=[*self._notices(), *(notices(played.arms) if played else ())],
+            sections=[self._facts(), *self._pairs(), *episodes],
             suites=lambda: [Suite(name, [verdict]), *(played.suites() if played else ())],
             details=played.details if played else tuple,
         )
 
     def _answer(self) -> str:
-        record, change = self.record, self.record.intervention
-        cases, keep = _some(record.in_question), record.keep
+        record, change, saving = self.record, self.record.intervention, self.record.saving
         sightings = record.scouting.sightings if record.scouting else ()
-        covered = f"{len({each.case for each in sightings})} of {counted(record.cases, 'case')}"
-        saving = record.saving
-        saved = (
-            saving and f"{abs(saving.share):.0%} {'fewer' if saving.share >= 0 else 'more'} {saving.measure}"
+        margin = f"{figure(round(points_of_24(record.keep.margin), 1))} points in 24" if record.keep else ""
+        nothing_yet = record.why == "scouting" and sightings and not record.weak_cases
+        reason = _REASONS["no weak spot" if nothing_yet else record.why].format(
+            saved=saving
+            and f"{abs(saving.share):.0%} {'more' if saving.share < 0 else 'fewer'} {saving.measure}",
+            margin=margin,
+            too_much=f"more than {margin}" if saving else "points",
+            cases=_some(record.in_question) or "other cases",
+            covered=f"{len({each.case for each in sightings})} of {counted(record.cases, 'case')}",
+            no_change=f"{change} does not fire there" if change else "no known intervention addresses it",
+            crashes=counted(record.crashes, "time"),
+            pairs=counted(record.pairs, "pair"),
+            claim="both the saving and equal care" if saving else "a gain",
         )
-        margin = keep and f"{figure(round(points_of_24(keep.margin), 1))} points in 24"
-        slips = counted(sum(each.lost > 0 for each in sightings), "episode")
-        reason = {
-            "gain": f"Keep {change}: it helps where the agent is weak.",
-            "saving": f"Keep {change}: it takes {saved}, and loses no more than {margin}.",
-            "harm": (
-                f"Reject {change}: the agent loses {f'more than {margin}' if saved else 'points'} with it."
-            ),
-            "harm elsewhere": f"Reject {change}: with it the agent loses points again and again on {cases}.",
-            "breaches": f"{'Reject' if record.decision == 'reject' else 'Inconclusive on'} {change}: "
-            "with it the agent makes more breaches than the plan allows.",
-            "futile": f"Reject {change}: it wins back under a third of the points that the agent loses.",
-            "no saving": f"Reject {change}: it takes {saved}, short of the saving that the plan asks for.",
-            "no weak spot": f"No weak spot was found in {covered}, so there is nothing to test a change on.",
-            "no intervention": "Inconclusive: the agent has a weak spot, but "
-            + (f"{change} does not fire there." if change else "no known intervention addresses it."),
-            "scouting": (
-                f"Inconclusive: the study stopped while scouting, after {covered}, with losses in {slips}."
-            ),
-            "unwired": "Inconclusive: the agent never used the box, so nothing was put to a test.",
-            "faults": f"Inconclusive on {change}: too many episodes got no score.",
-            "crashes": (
-                f"Inconclusive on {change}: with it the agent crashed {counted(record.crashes, 'time')}."
-            ),
-            "unproved": f"Inconclusive on {change}: {counted(record.pairs, 'pair')} did not show "
-            + ("both the saving and equal care." if saved else "a gain."),
-            "unguarded": (
-                f"Inconclusive on {change}: it helps, but too few other cases were checked for harm."
-            ),
-            "doubt": f"Inconclusive on {change}: it helps, but may do harm on {cases or 'other cases'}.",
-        }[record.why]
-        return f"{reason} {self._what_remains()}".strip()
+        verdict = {"keep": f"Keep {change}", "reject": f"Reject {change}"}.get(record.decision)
+        verdict = verdict or (f"Inconclusive on {change}" if record.traces else "Inconclusive")
+        return f"{verdict}: {reason}. {self._what_remains()}".strip()
 
     def _what_remains(self) -> str:
         record, before, after = self.record, self.record.baseline, self.record.treated
@@ -145,41 +132,30 @@ class StudyReport:
             f"With it, the agent {'still ' * bool(after.failed)}{mistake(record.failure)} in {counts}{rest}."
         )
 
-    def _gain(self) -> str:
-        record, before, after = self.record, self.record.baseline, self.record.treated
-        if record.gain is None or not (record.interval and record.alpha and before and after):
-            return ""
-        sure = "A useless change is kept at most 1 time in" if record.decision == "keep" else ""
-        return (
-            f"The gain is {signed(record.gain)} points in 24 ({1 - 2 * record.alpha:.0%} interval "
-            f"{span(record.interval)}), from {counted(record.pairs, 'pair')} "
-            "of episodes with and without it. "
-            + (f"{sure} {1 / record.alpha:.0f}." if sure and not record.saving else "")
-        ).strip()
-
-    def _weak_spot(self) -> str:
-        record = self.record
-        if not (record.weak_cases and record.failure) or record.saving:
-            return ""
-        return f"The agent is weak on {_some(record.weak_cases)}: it {mistake(record.failure)}."
-
-    def _example(self) -> str:
-        example = None if self.record.saving else self.record.example
-        return (
-            f"For example, on {example.case}, seed {example.seed}: {quoted(example.reason)}"
-            if example
-            else ""
-        )
+    def _lead(self) -> Iterator[str]:
+        record, example = self.record, self.record.example
+        if record.gain is not None and record.interval and record.alpha:
+            yield (
+                f"The gain is {signed(record.gain)} points in 24 ({1 - 2 * record.alpha:.0%} interval "
+                f"{span(record.interval)}), "
+                f"from {counted(record.pairs, 'pair')} of episodes with and without it."
+            )
+            if record.decision == "keep":
+                wrong = "a change that loses more" if record.saving else "a useless change"
+                yield f"This test keeps {wrong} at most 1 time in {1 / record.alpha:.0f}."
+        if example and record.failure and not record.saving:
+            yield f"The agent is weak on {_some(record.weak_cases)}: it {mistake(record.failure)}."
+            yield f"For example, on {example.case}, seed {example.seed}: {quoted(example.reason)}."
+        yield from filter(None, [self._covers(), self._guard()])
 
     def _covers(self) -> str:
         record, tested = self.record, self.record.tested_cases
         if not tested:
             return ""
-        varied = [case for case in tested if case not in record.unvaried_cases]
+        same = record.unvaried_cases
+        varied = [case for case in tested if case not in same]
         parts = [f"fresh variants of {_some(varied)}"] * bool(varied)
-        parts += [f"replays of {_some(record.unvaried_cases)}, with nothing varied"] * bool(
-            record.unvaried_cases
-        )
+        parts += [f"replays of {_some(same)}, with nothing varied"] * bool(same)
         return f"The verdict covers {' and '.join(parts)}, not all tasks."
 
     def _guard(self) -> str:
@@ -191,13 +167,10 @@ class StudyReport:
         twins = f" ({counted(len(guard.twins), 'twin')})" * bool(guard.twins)
         checked = f"On {counted(len(guard.cases), 'other case')}{twins} it lost "
         lost = f"points on {_some(guard.losing)}" if guard.losing else "nothing"
-        cleared = ", which did not amount to harm when followed up" * (
-            bool(guard.losing) and record.decision == "keep"
-        )
-        return (
-            f"{checked}{lost}{cleared}. Harm on up to {percent(guard.losing_share_up_to)} "
-            "of such cases is not ruled out."
-        )
+        if guard.losing and record.decision == "keep":
+            lost += ", too few to count as harm"
+        share = percent(guard.losing_share_up_to)
+        return f"{checked}{lost}. Harm on up to {share} of such cases is not ruled out."
 
     def _notices(self) -> Iterator[str]:
         record = self.record
@@ -233,12 +206,8 @@ class StudyReport:
     def _next_steps(self) -> Iterator[NextStep]:
         record = self.record
         if record.decision == "keep":
-            yield go_live(record.source or "", record.is_card)
-        if (
-            record.why == "unwired"
-            or (record.paused and record.paused.cause == "faults")
-            or record.why == "faults"
-        ):
+            yield self._go_live()
+        if record.why in ("unwired", "faults") or (record.paused and record.paused.cause == "faults"):
             yield NextStep("Test the wiring, with the same options for the agent:", "explore-micro check")
         if record.paused:
             advice = "To check more cases for harm:" if record.decision == "keep" else "To go on:"
@@ -254,15 +223,25 @@ class StudyReport:
             advice = "Read the episodes, revise the change, and study again:"
             yield NextStep(advice, shlex.join(["explore-micro", "report", record.run, "--out", "study.html"]))
 
+    def _go_live(self) -> NextStep:
+        record = self.record
+        if not record.is_card:
+            return NextStep("A verdict installs nothing. Make the change in your agent, behind a switch.")
+        agent = "pi" if record.player.partition(" ")[0] == "pi" else "claude"
+        return NextStep(
+            f"A verdict installs nothing. Put the card in your agent's instructions or, for {agent}:",
+            shlex.join(["explore-micro", "card", "install", agent, "--intervention", str(record.source)])
+            + " && explore-micro card on",
+        )
+
     def _go_on(self) -> str:
         """With twice the budget, if it was the budget that ran out."""
         record, caps = self.record, self.record.caps
-        ran_out = record.paused is not None and record.paused.cause.startswith("max-")
         usual = (budget.DEFAULT_EPISODES, budget.DEFAULT_DOLLARS, budget.DEFAULT_MINUTES)
         words = ["study", "--out", record.run] if record.scouting else ["prereg", "run", self._plan]
         for (name, cap), default in zip(caps.model_dump().items(), usual, strict=True):
             flag = name.replace("_", "-")
-            if cap is not None and ran_out and record.paused and record.paused.cause == flag:
+            if cap is not None and record.paused and record.paused.cause == flag:
                 cap = max(2 * cap, default)
             if cap is not None and not (record.scouting and math.isclose(cap, default)):
                 words += [f"--{flag}", f"{cap:g}"]
@@ -288,13 +267,14 @@ class StudyReport:
         )
         verify = f"; `explore-micro prereg verify {self._plan}` checks it" if record.traces else ""
         return Facts(
+            title="What it took",
             pairs=[
                 ("Agent", quoted(record.player)),
                 ("Per episode", "; ".join(changes)),
                 ("Spent", cost),
                 ("Scouted from", (scouting and scouting.earlier_run) or ""),
                 ("Record", f"{record.run}{verify}"),
-            ]
+            ],
         )
 
     def _pairs(self) -> Iterator[Section]:
@@ -316,21 +296,10 @@ class StudyReport:
             )
 
 
-def on_a_page(section: Section) -> Section:
-    return replace(section, page_only=True)
-
-
 def _row(row: Row) -> list[str | Cell]:
-    before = "not played" if row.stage == "guard" and row.treated == row.possible else "no score"
-    before = before if row.baseline is None else figure(row.baseline)
-    if row.treated is None or row.baseline is None or row.treated == row.baseline:
-        return [row.stage, row.case, before, "no score" if row.treated is None else figure(row.treated)]
-    return [
-        row.stage,
-        row.case,
-        before,
-        Cell(figure(row.treated), "good" if row.treated > row.baseline else "bad"),
-    ]
+    before, after = ("none" if points is None else figure(points) for points in (row.baseline, row.treated))
+    change = 0 if row.baseline is None or row.treated is None else row.treated - row.baseline
+    return [row.stage, row.case, before, Cell(after, "good" if change > 0 else "bad" if change else "")]
 
 
 def _some(names: Sequence[str]) -> str:

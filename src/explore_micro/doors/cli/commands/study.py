@@ -58,6 +58,8 @@ def study(paths: tuple[str, ...], as_json: bool, max_minutes: float | None, **gi
             note(f"{begun.name}{' goes on' * begun.continued} | {players_line(begun.manifest)}")
             for remark in begun.notes:
                 note(remark)
+            if begun.jobs == 1 and not given["jobs"]:
+                note("one episode at a time; if several copies of the agent can run at once, add --jobs 6")
             cap, keep = begun.caps.max_episodes or 0, begun.keep
             if keep.saves and cap < (needed := 2 * pairs_to_save(keep.saves, keep.margin)):
                 note(f"a keep takes {needed} episodes or more; raise --max-episodes, or widen --margin")
