@@ -66,7 +66,7 @@ def test_nothing_is_played_after_a_change(change, part):
     Path("state").mkdir()
     prereg("lock", write_plan(intervention="mine.yaml", seat="sh agent.sh", seat_snapshot="state"))
     change()
-    assert f"changed since the lock: {part}." in refusal("run", PLAN)
+    assert f"changed since the lock: {part}" in refusal("run", PLAN)
     assert not Path("runs").exists()
 
 
@@ -107,7 +107,7 @@ def test_a_command_judge_is_locked_by_the_files_that_it_names():
     Path("judge.sh").write_text("echo no\n")
     prereg("lock", write_plan(judge="command/sh judge.sh"))
     Path("judge.sh").write_text("echo yes\n")
-    assert "changed since the lock: the judge's files." in refusal("run", PLAN)
+    assert "changed since the lock: the judge's files (judge.sh)" in refusal("run", PLAN)
 
 
 def test_options_typed_at_the_lock_need_not_be_typed_again():

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from statistics import fmean
@@ -10,13 +10,12 @@ from statistics import fmean
 from explore_micro.experiments.baseline import Baseline, latest_baseline, named_baseline
 from explore_micro.experiments.draws import activation, draws, intervention_of, weights
 from explore_micro.experiments.plan import POINTS, Plan
-from explore_micro.models.spending import Wallet
 from explore_micro.records.errors import InputError
 from explore_micro.records.options import Options
 from explore_micro.records.protocols import Arm, SourceInfo
-from explore_micro.runs.catalog import select
-from explore_micro.runs.players import open_arm
-from explore_micro.runs.spec import with_arm
+from explore_micro.runs.catalog import Entry, select
+from explore_micro.runs.players import Players
+from explore_micro.runs.spec import RunSpec, with_arm
 from explore_micro.stats.simulation import Population, Template
 
 STUDY_SHARE = 14 / 24
@@ -50,6 +49,7 @@ def assume(plan: Plan, options: Options, stated: Stated) -> Assumptions:
     sources: dict[str, str] = {}
     fired: dict[str, float] = {}
     cases: Sequence[SourceInfo] = ()
+    entries: Sequence[Entry] = ()
     try:
         entries = select(plan.terms.cases, options)
         cases = [entry.info for entry in entries]
@@ -58,7 +58,8 @@ def assume(plan: Plan, options: Options, stated: Stated) -> Assumptions:
         sources["activation"] = str(error)
     arm: Arm | None = None
     with suppress(InputError):
-        arm = open_arm(with_arm(options), None, Wallet(0))
+        alone = replace(with_arm(options), judge=None, judge_base_url=None)
+        arm = Players(RunSpec(alone, entries, {"": None}, 0)).arms[""]
 
     named = stated.baseline or plan.terms.baseline
     baseline = named_baseline(Path(named)) if named else None
