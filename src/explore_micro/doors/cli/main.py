@@ -10,25 +10,13 @@ from explore_micro.io.text import printable
 from explore_micro.records.errors import InputError, described
 
 # Each names a module in `commands` that holds a click command of the same name.
-COMMANDS = (
-    "init",
-    "play",
-    "run",
-    "study",
-    "validate",
-    "check",
-    "rescore",
-    "report",
-    "export",
-    "seal",
-    "unseal",
-    "author",
-    "prereg",
-    "card",
-    "audit",
-    "receipt",
-    "worlds",
-)
+GROUPS = {
+    "Start here": ("run", "study", "report", "audit"),
+    "Set up": ("init", "check", "card", "receipt"),
+    "Cases of your own": ("play", "validate", "author", "seal", "unseal"),
+    "More": ("prereg", "rescore", "export", "worlds"),
+}
+COMMANDS = tuple(name for names in GROUPS.values() for name in names)
 
 
 class _Commands(click.Group):
@@ -42,6 +30,15 @@ class _Commands(click.Group):
             import_module(f"explore_micro.doors.cli.commands.{cmd_name}"), cmd_name
         )
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, COMMANDS))
+        for heading, names in GROUPS.items():
+            commands = {name: command for name in names if (command := self.get_command(ctx, name))}
+            with formatter.section(heading):
+                formatter.write_dl(
+                    [(name.ljust(width), each.get_short_help_str(80)) for name, each in commands.items()]
+                )
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -10,7 +10,7 @@ from explore_micro.doors.cli.commands.audit_window import window
 
 @click.group()
 def audit() -> None:
-    """Check what a live agent really did."""
+    """Check what a live agent really did, from its logs or its queue."""
 
 
 audit.add_command(queue)
