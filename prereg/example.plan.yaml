@@ -4,7 +4,7 @@ format: 1
 experiment_id: example
 hypothesis: A card that says to read first and to stop once answered cures the seat's two bad habits.
 cases: [cases]
-family: [E1, E2, E3, E4]
+family: [E3, E4]
 arm: seat
 seat: explore-micro-practice {card}
 intervention: explore-card

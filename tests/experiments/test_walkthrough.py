@@ -24,4 +24,4 @@ def test_the_walk_through_in_the_docs_ends_in_keep(tmp_path, monkeypatch):
     assert said.startswith("Nothing was changed")
     record = load_record(Path("prereg/example.record.yaml"))
     assert (record.decision, record.metrics.dollars) == ("keep", 0)
-    assert set(record.metrics.by_family) <= {"E1", "E2", "E3", "E4"}
+    assert set(record.metrics.by_family) <= {"E3", "E4"}

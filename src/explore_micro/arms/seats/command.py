@@ -9,7 +9,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from explore_micro.arms.seats.watching import watched
 from explore_micro.records.errors import InputError
 
 _PLACEHOLDER = re.compile(r"\{(prompt|dir|card|mcp|mcp_url)\}")
@@ -32,9 +31,6 @@ class Command:
 
     def has(self, placeholder: str) -> bool:
         return any(f"{{{placeholder}}}" in word for word in (*self.argv, *self.env.values()))
-
-    def file_hashes(self) -> list[str]:
-        return list(watched(self.files).values())
 
     def filled(self, values: Mapping[str, str], moved: Callable[[str], str]) -> list[str]:
         """In one pass, so that a prompt that holds `{dir}` stays as it is."""
