@@ -1,13 +1,19 @@
 import asyncio
 import json
 import os
+import re
+import shutil
+import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
 
+from explore_micro.box.turns import prompt_for
 from explore_micro.records.errors import InputError
-from tests.support.seats import answer, arm_of, new_box, play, script, seated
+from tests.support import ROOT
+from tests.support.seats import CASE, CLI, answer, arm_of, new_box, play, script, seated
 
 AWKWARD = "two\nlines, `ticks`, $(touch x), 'quotes', {dir} and é"
 
@@ -260,3 +266,72 @@ def test_a_long_temporary_folder_does_not_break_the_box(tmp_path, monkeypatch):
     deep.mkdir()
     monkeypatch.setattr("tempfile.tempdir", os.fspath(deep))
     assert play("box pwd").reply == "/home/agent"
+
+
+@pytest.mark.parametrize("kind", ["noexec", "a b:é"])
+def test_an_awkward_temporary_folder_does_not_break_the_box(tmp_path, kind):
+    folder = Path(tempfile.mkdtemp(suffix=kind, dir="/tmp"))
+    mounted = ["unshare", "-m", "sh", "-c", 'mount -t tmpfs -o noexec none "$TMPDIR" && exec "$@"', "sh"]
+    start, env = mounted * (kind == "noexec"), {**os.environ, "TMPDIR": str(folder)}
+    try:
+        if not shutil.which("unshare") or subprocess.run([*start, "true"], env=env).returncode:
+            pytest.skip("no folder can be mounted here")
+        run = [CLI, "run", CASE, "--json", "--seat", "box pwd"]
+        done = subprocess.run([*start, *run], env=env, capture_output=True, text=True)
+    finally:
+        shutil.rmtree(folder)
+    assert json.loads(done.stdout)["episodes"][0]["reply"] == "/home/agent"
+
+
+@pytest.mark.parametrize("then", ["echo half", "echo half; exit 1"])
+def test_a_seat_that_hit_its_own_limit_is_cut_off(then):
+    episode = play(**reporting({"cut_off": True}, then=f"box ls >&2; {then}"))
+    assert (episode.ending, episode.reply, episode.crashed) == ("cut_off", "half", False)
+
+
+def test_only_a_failure_that_is_not_blamed_on_the_provider_is_a_crash():
+    assert play(script("box ls; exit 1")).crashed
+    blamed = play(**reporting({"fault": "bad key", "lasting": True}, then="box ls; exit 1"))
+    assert (blamed.ending, blamed.crashed, blamed.lasting_fault) == ("fault", False, True)
+
+
+def test_usage_is_current_while_the_seat_runs():
+    async def watch():
+        half = 'printf \'{"dollars": \' >>"$EXPLORE_MICRO_REPORT"; box ls; sleep 600'
+        async with seated(**reporting({"dollars": 1}, {"dollars": 2}, then=half)) as conversation:
+            with new_box() as box:
+                sending = asyncio.create_task(conversation.send("", box))
+                while not box.actions:
+                    await asyncio.sleep(0.01)
+                during = conversation.usage.dollars
+                sending.cancel()
+                await asyncio.wait([sending])
+            return during, conversation.usage.dollars
+
+    assert asyncio.run(watch()) == (3, 3)
+
+
+def test_the_manuals_recipe_for_a_pipe_does_not_hide_a_crash(tmp_path):
+    (recipe,) = re.findall(r"^bash .*\| tail.*", (ROOT / "docs/seats.md").read_text(), re.MULTILINE)
+    write_program(tmp_path / "agent.sh", '#!/bin/sh\necho "$1"; [ "$1" = fine ]')
+    assert play(recipe, "fine").reply == "fine"
+    assert "exited with 1" in play(recipe, "crash").fault
+
+
+def test_only_a_seat_without_the_tool_is_told_to_run_a_program():
+    with new_box() as box:
+        prompt = prompt_for("Find it.", box)
+    assert "run it as a program" in play("cat", prompt).reply
+    assert "run it as a program" not in play(script("cat") + " {mcp}", prompt).reply
+
+
+def test_calls_past_the_cap_are_kept_within_bounds():
+    box = new_box()
+    box.action_cap = 1
+
+    def seat(_, box):
+        return "".join(box(f"echo {number} {'x' * 3000}") for number in range(30))
+
+    episode = play(seat, box=box)
+    assert (episode.refused, len(episode.refused_commands)) == (29, 20)
+    assert episode.refused_commands[0] == f"echo 1 {'x' * 1993}"

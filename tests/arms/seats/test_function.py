@@ -133,3 +133,13 @@ def test_an_async_function_that_blocks_the_loop_is_charged_for_it():
     episode = play(blocks, limit=1.2)
     assert (episode.ending, episode.reply) == ("time_limit", "")
     assert episode.seconds >= 1.3
+
+
+def test_a_function_that_hit_its_own_limit_is_cut_off():
+    def seat(_, box):
+        box("ls")
+        box.report(cut_off=True)
+        raise RuntimeError("Max turns exceeded")
+
+    episode = play(seat)
+    assert (episode.ending, episode.crashed) == ("cut_off", False)

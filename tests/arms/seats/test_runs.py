@@ -66,10 +66,25 @@ def test_a_run_is_not_resumed_after_the_seats_script_changed(tmp_path):
     assert "seat" in done.stderr
 
 
-def test_what_a_python_seat_prints_does_not_break_the_json(tmp_path):
-    (tmp_path / "agent.py").write_text(
-        "print('loading')\ndef play(_, box):\n  print('thinking')\n  return box('ls')"
-    )
-    done, report = run(tmp_path, "python:agent:play")
+UNRULY = """
+import os, subprocess, tempfile
+print("loading")
+def play(_, box):
+    print("thinking")
+    subprocess.run(["echo", "child"])
+    lock = open("lock", "w")
+    subprocess.run(["flock", str(lock.fileno())], pass_fds=[lock.fileno()])
+    subprocess.Popen(["/bin/sleep", "600"], stdout=lock, stderr=lock, env={})
+    subprocess.run("setsid sleep 600 &", shell=True, stdout=lock, stderr=lock)
+    os.chdir(tempfile.mkdtemp(dir="."))
+    return box("ls")
+"""
+
+
+def test_a_python_seat_cannot_lose_the_run_spoil_the_json_or_leave_children(tmp_path):
+    (tmp_path / "agent.py").write_text(UNRULY)
+    done, report = run(tmp_path, "python:agent:play", "--out", "run")
     assert report["episodes"][0]["reply"] == "notes"
-    assert "thinking" in done.stderr
+    assert {"thinking", "child"} <= set(done.stderr.split())
+    assert '"notes"' in (tmp_path / "run/run.jsonl").read_text()
+    subprocess.run(["flock", "--timeout", "10", tmp_path / "lock", "true"], check=True)

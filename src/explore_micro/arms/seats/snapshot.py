@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from explore_micro.arms.seats.watching import file_hash
-from explore_micro.records.base import digest
 from explore_micro.records.errors import InputError
 
 MAX_BYTES = 2_000_000_000
@@ -28,8 +27,8 @@ class _Entry:
     """Only a file has one."""
 
 
-def freeze(original: Path, copy: Path, left_out: Collection[Path]) -> str:
-    """Copies the folder so that no link leads to the user's files, and gives a hash of the copy."""
+def freeze(original: Path, copy: Path, left_out: Collection[Path]) -> dict[Path, str]:
+    """Copies the folder so that no link leads to the user's files, and says what each entry holds."""
     if not original.is_dir():
         raise InputError(f"--seat-snapshot: {original} is not a folder; name the one with your agent's state")
     try:
@@ -44,7 +43,7 @@ def freeze(original: Path, copy: Path, left_out: Collection[Path]) -> str:
                     "give --seat-snapshot a folder with your agent's state alone"
                 )
         copy.mkdir(mode=0o700, exist_ok=True)
-        return digest([(os.fsencode(entry.name), _copy(entry, copy / entry.name)) for entry in entries])
+        return {entry.name: _copy(entry, copy / entry.name) for entry in entries}
     except OSError as error:
         raise InputError(
             f"{error.filename} cannot be forked: {error.strerror}; make it readable, or take it out"

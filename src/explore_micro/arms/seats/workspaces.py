@@ -21,6 +21,7 @@ from explore_micro.arms.seats.process import SUPERVISOR, Launch
 from explore_micro.arms.seats.report import REPORT_VARIABLE
 from explore_micro.arms.seats.state import Login, Place, State, freeze_home
 from explore_micro.arms.seats.watching import named_in_home, own_files, watched_too
+from explore_micro.records.base import digest
 from explore_micro.records.errors import InputError
 
 _PLAIN_PATH = re.compile(r"[\w./-]{1,60}", re.ASCII)
@@ -91,10 +92,17 @@ class Workspaces:
         self._frozen = self._original and self._root / "snapshot"
         self._state: State | None = None
         self.own_files = own_files([*command.files, *watched_too(options)], self._private)
-        self.snapshot_hash = ""
+        self._copied: dict[Path, str] = {}
         if self._original and self._frozen:
             around = [path for path in self._private if not self._original.is_relative_to(path)]
-            self.snapshot_hash = snapshot.freeze(self._original, self._frozen, [*around, self._root])
+            self._copied = snapshot.freeze(self._original, self._frozen, [*around, self._root])
+
+    @property
+    def snapshot_hash(self) -> str:
+        """Without a preset's login, which the run itself may refresh."""
+        logins = list(map(Path, self._state.logins if self._state else ()))
+        entries = [(os.fsencode(name), held) for name, held in self._copied.items() if name not in logins]
+        return digest(entries) if self._original else ""
 
     @property
     def agents_place(self) -> Place:
