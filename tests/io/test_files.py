@@ -66,7 +66,7 @@ def test_a_journal_cut_at_any_byte_keeps_its_whole_lines_and_goes_on(tmp_path):
         journal = Journal(tmp_path / "cut")
         offset = journal.append("line", number="new")
         assert [line["number"] for _, line in journal.entries()] == [
-            *range(content[:length].count(b"\n")),
+            *range(content[:length].count(b"}")),
             "new",
         ]
         assert journal.at(offset)["number"] == "new"
