@@ -12,7 +12,8 @@ from tests.support.cases import OUTAGE, invoke, program, write_case
 
 
 def pytest_run(*arguments, exit_code=0, **options):
-    done = program("pytest", "-p", "no:hypothesispytest", *arguments, **options)
+    only_ours = ["--disable-plugin-autoload", "-p", "explore_micro", *["-p", "xdist"] * ("-n2" in arguments)]
+    done = program("pytest", *only_ours, *arguments, **options)
     assert done.returncode == exit_code, done.stdout + done.stderr
     assert "Traceback" not in done.stdout + done.stderr
     return done.stdout + done.stderr
