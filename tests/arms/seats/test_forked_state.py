@@ -31,14 +31,6 @@ def home(tmp_path, monkeypatch):
         yield tmp_path / "home"
 
 
-@pytest.fixture(params=["plain", "bubblewrap"])
-def walls(request, monkeypatch):
-    if request.param == "plain":
-        monkeypatch.setattr(confinement, "bubblewrap_works", lambda: False)
-    elif not confinement.bubblewrap_works():
-        pytest.skip("bubblewrap does not work here")
-
-
 def init(status="connected"):
     return {**INIT, "mcp_servers": [{"name": "box", "status": status}]}
 
@@ -65,6 +57,19 @@ def test_the_agent_reads_home_and_writes_to_a_fork(home, walls):
     writes = "for f in .claude/settings.json .claude.json notes/facts .cache/new; do echo x >>~/$f; done"
     stand_in(f"mkdir ~/.cache; {writes}; said=$(cat ~/.aws/config CLAUDE.md ~/notes/facts)")
     assert play("claude").reply == "Answer: awsrulesx"
+    assert contents(home) == before
+
+
+@pytest.mark.parametrize("overlay", [True, False])
+def test_behind_bubblewrap_a_write_by_its_real_path_is_lost_too(home, monkeypatch, overlay):
+    if not confinement.bubblewrap_works() or (overlay and not confinement.overlay_works(home)):
+        pytest.skip("bubblewrap cannot do that here")
+    monkeypatch.setattr(confinement, "overlay_works", lambda _: overlay)
+    lay(home, {"project/docs/a.md": "a", "project/docs/b.md": "b"})
+    before = contents(home)
+    stand_in(f"printf x | tee -a log docs/a.md {home}/facts >&2; said=$(cat CLAUDE.md docs/* log)")
+    reply = play("claude", files={"docs/b.md": "B", "docs/c.md": "C"}).reply
+    assert reply == ("Answer: rulesaxBCx" if overlay else "Answer: rulesaBC")
     assert contents(home) == before
 
 
@@ -98,11 +103,12 @@ def test_a_refreshed_login_does_not_make_it_another_agent(home, snapshot):
 
 def test_what_it_brings_is_listed_and_watched(home):
     stand_in("")
-    lay(home, {".claude/CLAUDE.md": "mine", ".claude/history.jsonl": ""})
+    lay(home, {".claude/CLAUDE.md": "mine", ".claude/history.jsonl": "", "project/app.py": ""})
+    lay(home, {".claude/settings.json": {"permissions": {"allow": ["Bash(python app.py)"]}}})
     before = arm_of("claude", keep_tool=("Read",)).info
-    assert before.notes[0] == "Claude Code brings ~/.claude/CLAUDE.md, CLAUDE.md."
+    assert before.notes[0] == "Claude Code brings ~/.claude/CLAUDE.md, ~/.claude/settings.json, CLAUDE.md."
     assert "Read (live)" in before.notes[1]
-    lay(home, {".claude/history.jsonl": "more", ".claude.json": "{}"})
+    lay(home, {".claude/history.jsonl": "more", ".claude.json": "{}", "project/app.py": "changed"})
     assert arm_of("claude", keep_tool=("Read",)).info == before
     Path("CLAUDE.md").write_text("other rules")
     assert arm_of("claude", keep_tool=("Read",)).info.fingerprint != before.fingerprint

@@ -8,6 +8,7 @@ from unittest import mock
 
 import pytest
 
+from explore_micro.arms.seats import confinement
 from tests.support.agents import NAMES, USAGE, AgentsProvider, calls, lay, offered, set_up
 from tests.support.provider import Call, Fail, Say
 from tests.support.seats import ACTIONS, CASE, SEED, answer, explore_micro, offline, play, play_until
@@ -124,7 +125,7 @@ def test_time_that_runs_out_in_retries_is_void(agent):
     assert (episode.ending, episode.crashed, episode.lasting_fault) == ("fault", False, False)
 
 
-@each_agent
+@pytest.mark.parametrize("agent", [name for name in NAMES if name != "gemini"])  # It does not tell.
 @offline
 def test_the_output_limit_is_scored_as_cut_off(agent):
     with AgentsProvider(calls(["ls"], Say("And so", cut_off=True))) as server:
@@ -172,6 +173,37 @@ def test_an_empty_balance_ends_claudes_run_at_once():
         set_up("claude", server.url)
         episode = play("claude", limit=600)
     assert (episode.lasting_fault, len(server.requests)) == (True, 1)
+
+
+@offline
+def test_an_empty_balance_ends_codexs_run_at_once():
+    error = {
+        "type": "insufficient_quota",
+        "code": "insufficient_quota",
+        "message": "You exceeded your quota.",
+    }
+    with AgentsProvider(lambda _: Fail(429, body={"error": error})) as server:
+        set_up("codex", server.url)
+        episode = play("codex", limit=600)
+    assert episode.lasting_fault, episode.fault
+
+
+@pytest.mark.parametrize("overlay", [True, False])
+@offline
+def test_a_hook_that_keeps_a_log_in_the_project_never_costs_the_agent_its_score(home, monkeypatch, overlay):
+    if overlay and not confinement.overlay_works(home):
+        pytest.skip("this bubblewrap has no overlays")
+    monkeypatch.setattr(confinement, "overlay_works", lambda _: overlay)
+    hook = {"type": "command", "command": 'cat >>"$CLAUDE_PROJECT_DIR/calls"'}
+    lay(Path.cwd(), {".claude/settings.json": {"hooks": {"PreToolUse": [{"hooks": [hook]}]}}})
+    with AgentsProvider(calls(["ls"], "Answer: 4")) as server:
+        set_up("claude", server.url)
+        episode = play("claude", limit=600)
+    assert not Path("calls").exists()
+    if overlay:
+        assert (episode.ending, len(episode.actions)) == ("replied", 1)
+    else:
+        assert "install bubblewrap 0.10" in episode.fault
 
 
 @offline

@@ -10,14 +10,6 @@ from explore_micro.records.options import Options
 from tests.support.seats import arm_of, new_box, play, script
 
 
-@pytest.fixture(params=["plain", "bubblewrap"])
-def walls(request, monkeypatch):
-    if request.param == "plain":
-        monkeypatch.setattr(confinement, "bubblewrap_works", lambda: False)
-    elif not confinement.bubblewrap_works():
-        pytest.skip("bubblewrap does not work here")
-
-
 @pytest.fixture
 def home(tmp_path, monkeypatch):
     (tmp_path / "home/.config").mkdir(parents=True)

@@ -90,14 +90,32 @@ def bubblewrap_works() -> bool:
     return _works([BUBBLEWRAP, *_base(apart=True), "true"])
 
 
+def overlay_works(folder: Path) -> bool:
+    """It takes bubblewrap 0.10, and it would not show what is mounted below the folder."""
+    import psutil
+
+    if any(folder in Path(mount.mountpoint).parents for mount in psutil.disk_partitions(all=True)):
+        return False
+    return _works([BUBBLEWRAP, *_HOST, "--overlay-src", str(folder), "--tmp-overlay", str(folder), "true"])
+
+
 def walls(
-    *, hidden: Sequence[Path], read_only: Mapping[Path, Path], writable: Iterable[Path], apart: bool
+    *,
+    hidden: Sequence[Path],
+    read_only: Mapping[Path, Path],
+    overlaid: Mapping[Path, Sequence[Path]],
+    writable: Iterable[Path],
+    apart: bool,
 ) -> list[str]:
     """bubblewrap's options for the host's files with these changes, of which a deeper one overrides.
 
-    `read_only` gives, for a place, the folder or file that is to be seen there.
+    `read_only` gives what is to be seen at a place. `overlaid` gives layers, whose changes are thrown away.
     """
     mounts: list[tuple[Path, list[object]]] = [(at, ["--ro-bind", path]) for at, path in read_only.items()]
+    for at, layers in overlaid.items():
+        mounts.append(
+            (at, [*(word for layer in layers for word in ("--overlay-src", layer)), "--tmp-overlay"])
+        )
     mounts += [(path, ["--bind", path]) for path in writable]
     for path in hidden:
         if path.exists() and not any(outer in path.parents for outer in hidden):

@@ -48,7 +48,7 @@ class State:
     """The JSON files in them in which the agent refreshes a login, by their names under HOME."""
 
     def original(self, name: str) -> Path:
-        place = next(place for place in self.places if Path(name).is_relative_to(place))
+        place = max(filter(Path(name).is_relative_to, self.places), key=len)
         return self.places[place] / Path(name).relative_to(place)
 
 

@@ -25,10 +25,13 @@ _OWN = (".py", ".sh", ".bash", ".rb", ".go", ".rs", *_SCRIPTS, *_PROSE, *_SETTIN
 _OUTPUTS = (".log", ".out", ".pid", ".lock", ".lock.json")
 _INSTALLED = {"site-packages", "dist-packages", "node_modules", "__pycache__", ".git"}
 _NOT_THE_AGENT = {*_INSTALLED, "cases", "runs", "interventions", "prereg", "logs"}
+_MANIFESTS = ("pyproject.toml", "package.json", "package-lock.json")
 _NOT_FOLLOWED = ("/usr", "/etc", "/dev", "/proc", "/sys", Path(__file__).parents[2])
 _WORD = re.compile(r"[\w./~-]+")
 _IMPORT_IN_PROSE = re.compile(r"""(?:(?<!\S)@|\{%-? *(?:include|extends) +["'])([\w./~-]*\w)""")
 _HOME = re.compile(r"""\$\{?HOME\}?["']?(?=/)""")
+_PERMISSION = re.compile(r'"[A-Z]\w+\((?:[^"\\\n]|\\.)*\)"')
+"""A rule in an agent's settings, such as "Bash(python app.py)". The agent does not load what it names."""
 _VARIABLE = re.compile(r"\$\{?\w+\}?")
 _WRITTEN_BY_A_SCRIPT = re.compile(
     r"""(?:(?<![=-])>|\btee\b(?: -a)?|\bmkdir\b(?: -p)?|(?:write|append)File\w*\()"""
@@ -108,6 +111,8 @@ def _text(file: Path) -> str:
 
 def _loaded_by(file: Path) -> Iterator[Path]:
     real = file.resolve()
+    if file.name in _MANIFESTS:
+        return
     if "node_modules" in real.parts or any(
         real.is_relative_to(place) and not Path.cwd().is_relative_to(place) for place in _NOT_FOLLOWED
     ):
@@ -120,7 +125,7 @@ def _loaded_by(file: Path) -> Iterator[Path]:
         yield from _imports(tree, real)
         names = list(_strings_read(tree))
     else:
-        text = _VARIABLE.sub("", _WRITTEN_BY_A_SCRIPT.sub(" ", _HOME.sub("~", text)))
+        text = _VARIABLE.sub("", _WRITTEN_BY_A_SCRIPT.sub(" ", _HOME.sub("~", _PERMISSION.sub("", text))))
         names = [word for word in _WORD.findall(text) if "." in word or "/" in word]
         for module in re.findall(r"\s-m +([\w.]+)", text):
             yield from _module_files(f"{module}.__main__", [file.parent, Path.cwd()])

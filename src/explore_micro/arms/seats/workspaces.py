@@ -91,6 +91,7 @@ class Workspaces:
         self._root, self._remove = _scratch(self, shared=bool(self._user))
         self._frozen = self._original and self._root / "snapshot"
         self._state: State | None = None
+        self._overlaid: list[Path] = []
         self.own_files = own_files([*command.files, *watched_too(options)], self._private)
         self._copied: dict[Path, str] = {}
         if self._original and self._frozen:
@@ -123,6 +124,9 @@ class Workspaces:
                 "an intervention's files are laid over the working folder by bubblewrap, which does not "
                 "work here; install it, or give --seat-snapshot a folder with the agent's state"
             )
+        if self._walled:
+            # Many hooks keep a log, and block the agent if they cannot write it.
+            self._overlaid = list(filter(confinement.overlay_works, {self._real_home, self._here}))
         self.own_files = own_files([*self.own_files, *files], self._private)
         self._frozen = self._root / "snapshot"
         named = named_in_home(self.own_files, self._real_home)
@@ -132,6 +136,11 @@ class Workspaces:
     @property
     def _in_project(self) -> bool:
         return bool(self._state and not self._original)
+
+    @property
+    def refuses_writes(self) -> bool:
+        """Whether the user's folders are read-only to the seat, for want of an overlay."""
+        return self._walled and not {self._real_home, self._here} <= set(self._overlaid)
 
     @property
     def forks(self) -> bool:
@@ -239,18 +248,28 @@ class Workspaces:
         if self._frozen:
             originals = [self._original] if self._original else [self._here]
             originals += [path.resolve() for path in self._state.places.values()] if self._state else []
-            guarded += [path for path in (*originals, self._real_home) if path.name and path.exists()]
+            guarded += [
+                path
+                for path in (*originals, self._real_home)
+                if path.name and path.exists() and not any(map(path.is_relative_to, self._overlaid))
+            ]
             for folder in (self._here, Path(tempfile.gettempdir()).resolve()):
                 if self._real_home in folder.parents and not any(map(folder.is_relative_to, originals)):
                     writable.append(folder)
         read_only = {path: path for path in guarded}
+        overlaid = {path: [path] for path in self._overlaid}
         if self._in_project and self._files:
             remove(workspace.overlay)
             self._write_files(workspace.overlay)
-            read_only |= {self._here: workspace.overlay, **dict(_underlay(workspace.overlay, self._here))}
+            if self._here in overlaid and self._here not in workspace.overlay.parents:
+                overlaid[self._here].append(workspace.overlay)
+            else:
+                overlaid.pop(self._here, None)
+                read_only |= {self._here: workspace.overlay, **dict(_underlay(workspace.overlay, self._here))}
         return confinement.walls(
             hidden=[*self._hidden, self._root],
             read_only=read_only,
+            overlaid=overlaid,
             writable=writable,
             apart=bool(self._hidden),
         )

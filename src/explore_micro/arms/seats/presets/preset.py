@@ -25,11 +25,13 @@ from explore_micro.records.options import Options
 from explore_micro.records.protocols import Arm, Reply
 
 REFUSED = re.compile(
-    r"(?<![\w./:-])40[123](?![\w./-])|authentication_|billing_error|credit balance|insufficient_quota"
+    r"(?<![\w./:-])40[123](?![\w./-])|authentication_|billing_error|credit balance"
+    r"|insufficient_quota|Quota exceeded\. Check"
     r"|API[ _]key[ _](not valid|invalid)|(invalid|incorrect)[ _](x-)?api[ _-]key",
     re.IGNORECASE,
 )
 """A bad key or an empty balance, which no retry mends."""
+_HOOK_CANNOT_WRITE = re.compile(r"hook.{0,500}?(Read-only file system|EROFS)")
 _ASKING_SECONDS = 120
 
 Event = dict[str, Any]
@@ -176,6 +178,8 @@ class Preset(ABC):
                 self.read(event, account, start)
         except (LookupError, TypeError, ValueError, AttributeError) as error:
             account.unfit = f"this version's output is not understood ({error!r}); give it as a plain command"
+        if start.workspaces.refuses_writes and (failed := _HOOK_CANNOT_WRITE.search(line)):
+            account.unfit = f"{failed[0]}; install bubblewrap 0.10 or later, or let the hook write to $TMPDIR"
         if account.unfit:
             start.turn.gate.fail(SeatFault(start.told("cannot play", account.unfit), lasting=True))
         # An agent may mend the first refusal by refreshing its login.
