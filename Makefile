@@ -18,9 +18,9 @@ lint: .venv/with-local
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# mypy reads the packages of the `local` extra too.
-.venv/with-local: .venv/installed
-	$(BIN)/pip install -q --disable-pip-version-check -c requirements.lock -e '.[local]'
+# mypy reads the frameworks, and the packages of the `local` extra, too.
+.venv/with-local: .venv/installed frameworks.lock
+	$(BIN)/pip install -q --disable-pip-version-check -c requirements.lock -r frameworks.lock -e '.[local]'
 	touch $@
 
 # BENCH takes --json, or the parts to measure. Inspect gets the same SDK release as we do.
@@ -36,6 +36,8 @@ bench: .venv/installed .venv-inspect/installed
 lock:
 	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
 		pyproject.toml --group dev -o requirements.lock
+	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
+		--group frameworks -c requirements.lock -o frameworks.lock
 
 .venv/installed: pyproject.toml requirements.lock
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed; try make PYTHON=python3.11")'

@@ -7,6 +7,7 @@ TYPE_CHECKING = False  # Importing typing takes long enough for a Ctrl-C to land
 if TYPE_CHECKING:
     from typing import Any
 
+    from explore_micro.arms.frameworks import Framework as Framework
     from explore_micro.arms.seats import SeatPlugin as SeatPlugin
     from explore_micro.arms.seats import SeatSpec as SeatSpec
     from explore_micro.arms.seats.function import FunctionSeat as FunctionSeat
@@ -17,17 +18,23 @@ if TYPE_CHECKING:
     from explore_micro.box.services import Service as Service
     from explore_micro.box.services import Site as Site
     from explore_micro.box.turns import Scripted as Scripted
+    from explore_micro.cards.in_python import with_card as with_card
     from explore_micro.cases.template import load_case as load_case
     from explore_micro.doors.api import run as run
     from explore_micro.doors.api import score as score
     from explore_micro.doors.api import study as study
+    from explore_micro.models.providers import Provider as Provider
     from explore_micro.records.episode import Episode as Episode
     from explore_micro.records.episode import Event as Event
     from explore_micro.records.episode import Part as Part
     from explore_micro.records.episode import Score as Score
     from explore_micro.records.episode import Usage as Usage
     from explore_micro.records.errors import InputError as InputError
+    from explore_micro.records.errors import ProviderFault as ProviderFault
+    from explore_micro.records.messages import Completion as Completion
+    from explore_micro.records.messages import Message as Message
     from explore_micro.records.protocols import Conversation as Conversation
+    from explore_micro.records.protocols import Model as Model
     from explore_micro.records.protocols import Source as Source
     from explore_micro.records.protocols import SourceInfo as SourceInfo
     from explore_micro.records.protocols import Task as Task
@@ -35,20 +42,26 @@ if TYPE_CHECKING:
 _HOMES = {
     "Box": "box.box",
     "Call": "box.program",
+    "Completion": "records.messages",
     "Conversation": "records.protocols",
     "Episode": "records.episode",
     "Event": "records.episode",
+    "Framework": "arms.frameworks",
     "FunctionSeat": "arms.seats.function",
     "InputError": "records.errors",
     "LogReader": "audits.trace.formats.base",
+    "Message": "records.messages",
+    "Model": "records.protocols",
     "Output": "box.program",
     "Part": "records.episode",
+    "Provider": "models.providers",
+    "ProviderFault": "records.errors",
     "Score": "records.episode",
     "Scripted": "box.turns",
-    "Service": "box.services",
-    "Site": "box.services",
     "SeatPlugin": "arms.seats",
     "SeatSpec": "arms.seats",
+    "Service": "box.services",
+    "Site": "box.services",
     "Source": "records.protocols",
     "SourceInfo": "records.protocols",
     "Task": "records.protocols",
@@ -57,6 +70,7 @@ _HOMES = {
     "run": "doors.api",
     "score": "doors.api",
     "study": "doors.api",
+    "with_card": "cards.in_python",
 }
 
 __all__ = list(_HOMES)

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from explore_micro.records.errors import InputError
 
-Group = Literal["seats", "providers", "services", "log_readers", "tasks"]
+Group = Literal["seats", "frameworks", "providers", "services", "log_readers", "tasks"]
 """Each is the entry-point group `explore_micro.GROUP`."""
 
 

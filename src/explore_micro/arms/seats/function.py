@@ -16,6 +16,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
+from explore_micro.arms.frameworks import adapt
 from explore_micro.arms.seats import SeatSpec
 from explore_micro.arms.seats.conversation import Player, SeatConversation, Turn
 from explore_micro.arms.seats.host import Host
@@ -52,6 +53,7 @@ class BoxHandle:
 
     def __init__(self, turn: Turn) -> None:
         self.description = turn.gate.box.description if turn.gate.box else ""
+        self.action_cap: int = getattr(turn.gate.box, "action_cap", 0)
         self._turn = turn
         self._reports: list[Report] = []
         turn.reporters.append(self._reports.copy)
@@ -111,7 +113,9 @@ class FunctionSeat:
             self._function, module = (agent, None) if agent else _imported(spec.line)
         named = _named(self._function)
         player = spec.line or f"python:{named.__module__}:{named.__qualname__}"
-        if options.keep_tool or options.drop_tool:
+        if adapted := adapt(self._function, options.keep_tool, options.drop_tool):
+            self._function = adapted.play
+        elif options.keep_tool or options.drop_tool:
             raise InputError(
                 "--keep-tool and --drop-tool work with presets and frameworks; a function sets its own tools"
             )
@@ -124,7 +128,11 @@ class FunctionSeat:
         self._mask = Masker(os.environ)
         files = watched([*_source(named), *_source(module), *watched_too(options)], spec.hidden)
         self.info = ArmInfo(
-            kind="seat", player=player, fingerprint=digest(player, *files.values()), watched=files
+            kind="seat",
+            player=player,
+            fingerprint=digest(player, *files.values()),
+            watched=files,
+            notes=adapted.notes if adapted else (),
         )
 
     @asynccontextmanager

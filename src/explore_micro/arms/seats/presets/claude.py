@@ -11,7 +11,7 @@ from explore_micro.arms.seats.report import Report
 from explore_micro.arms.seats.state import State
 from explore_micro.records.errors import SeatFault
 
-_BOX = "mcp__box__box"
+BOX_TOOL = "mcp__box__box"
 _PRINT = ("--print", "--output-format", "stream-json", "--verbose", "--no-session-persistence")
 _OWN = ("CLAUDE.md", "settings.json", "settings.local.json", "rules", "skills", "agents", "commands")
 _HISTORY = (
@@ -70,7 +70,7 @@ class Claude(Preset):
         argv = [program, *(["--settings", json.dumps(settings)] if forked else []), *own, *_PRINT]
         allowed, denied = list(self.left), list(self.dropped)
         if self.kept:
-            kept, others = self._sorted_out(await self.ask(start, [*argv, "--", "/cost"]))
+            kept, others = self.sorted_out(await self.ask(start, [*argv, "--", "/cost"]))
             allowed += kept
             denied += others
         else:
@@ -84,9 +84,9 @@ class Claude(Preset):
             # Without `alwaysLoad`, the model would have to search for the box first.
             server = {"command": str(start.workspace.tool("box-mcp")), "alwaysLoad": True}
             argv += ["--mcp-config", json.dumps({"mcpServers": {"box": server}})]
-        return Invocation([*argv, "--allowedTools", _BOX, *kept], start.env, start.turn.card_and_prompt)
+        return Invocation([*argv, "--allowedTools", BOX_TOOL, *kept], start.env, start.turn.card_and_prompt)
 
-    def _sorted_out(self, listing: str) -> tuple[list[str], list[str]]:
+    def sorted_out(self, listing: str) -> tuple[list[str], list[str]]:
         """The kept tools by their full names, and the MCP servers and tools that are not kept."""
         init = next((event for event in map(json_object, listing.split("\n")) if "tools" in event), {})
         tools = [*init.get("tools", ()), "Agent", "Glob", "Grep"]
@@ -105,7 +105,7 @@ class Claude(Preset):
         ]
         unused = [server for server in servers if not any(tool.startswith(f"{server}__") for tool in kept)]
         return kept, unused + [
-            tool for tool in tools if tool.startswith("mcp__") and tool not in (*kept, _BOX)
+            tool for tool in tools if tool.startswith("mcp__") and tool not in (*kept, BOX_TOOL)
         ]
 
     def read(self, event: Event, account: Account, start: Start) -> None:
@@ -114,17 +114,17 @@ class Claude(Preset):
                 states = {server["name"]: server["status"] for server in event["mcp_servers"]}
                 if states.get("box") not in ("connected", "pending"):
                     account.unfit = f"its MCP server `box` is {states.get('box', 'missing')}"
-                elif states["box"] == "connected" and _BOX not in event["tools"]:
-                    account.unfit = f"its settings deny {_BOX}; allow it"
+                elif states["box"] == "connected" and BOX_TOOL not in event["tools"]:
+                    account.unfit = f"its settings deny {BOX_TOOL}; allow it"
             case "system", "api_retry":
                 account.retried(f"{event.get('error_status')} {event.get('error')}")
             case "assistant", _:
-                _read_message(event, account)
+                read_message(event, account)
             case "result", _:
-                _read_result(event, account)
+                read_result(event, account)
                 denied = [denial["tool_name"] for denial in event.get("permission_denials", ())]
-                if _BOX in denied and not start.turn.gate.actions:
-                    account.unfit = f"its settings deny {_BOX}; allow it"
+                if BOX_TOOL in denied and not start.turn.gate.actions:
+                    account.unfit = f"its settings deny {BOX_TOOL}; allow it"
 
 
 def _plain(name: str) -> str:
@@ -136,7 +136,7 @@ def _is_part(name: str, tool: str) -> bool:
     return tool.startswith("mcp__") and _plain(name).removeprefix("mcp__") in tool.split("__")[1:]
 
 
-def _read_message(event: Event, account: Account) -> None:
+def read_message(event: Event, account: Account) -> None:
     message, error = event["message"], event.get("error")
     text = "".join(block.get("text", "") for block in message["content"])
     if not error:
@@ -156,7 +156,7 @@ def _read_message(event: Event, account: Account) -> None:
         account.cut_off = True
 
 
-def _read_result(event: Event, account: Account) -> None:
+def read_result(event: Event, account: Account) -> None:
     # These count in the subagents and all earlier results, which `usage` does not.
     account.reports = {
         model: Report(
