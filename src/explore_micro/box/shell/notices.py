@@ -8,10 +8,8 @@ from collections.abc import Iterator
 
 from explore_micro.box.program import Output
 from explore_micro.box.shell.commands.in_turn import READERS
-from explore_micro.box.shell.rewrites import COMMAND_START, without_text
+from explore_micro.box.shell.workarounds import without_text
 
-RANDOM_BYTES = 2**16
-_DEVICE_ENDS = {"/dev/zero": 2**20, "/dev/urandom": RANDOM_BYTES, "/dev/random": RANDOM_BYTES}
 _MERGED_XARGS = r"\bxargs\b([^;|\n]{0,500}?)(?:2>&1(?! *>)|&>|\|&)"
 _TRACE_OPTION = r"(?: +-\S+(?: +[\d{}%]+)?)*? +(?:-[0rx]*t|--verbose)"
 _ERROR_LINE = r"(?m)^\w+: .*(?:No such file|(?:Is|Not) a directory|denied|not found|cannot |unmatched ).*\n"
@@ -38,7 +36,7 @@ def _takes_input(name: str, args: str) -> bool:
 def _reading_loops(code: str) -> Iterator[str]:
     """The outermost `while read` loops, less those that read from another descriptor."""
     start, depth = None, 0
-    for word in re.finditer(rf"{COMMAND_START}(?:({_WHILE_READ})|do(ne)?(?![^\s;&|)<>]))", code):
+    for word in re.finditer(rf"(?<![^\s;&|(])(?:({_WHILE_READ})|do(ne)?(?![^\s;&|)<>]))", code):
         if word[1]:
             start = start or word.end()
         elif start:
@@ -71,9 +69,8 @@ def _names_a_line_too_low(script: str, shown: str) -> bool:
 
 
 def notices(script: str, output: Output) -> Iterator[str]:
-    for name, size in _DEVICE_ENDS.items():
-        if name in script:
-            yield f"{name} ends after {size:,} bytes"
+    if "/dev/zero" in script and "/dev/zero" in without_text(script):
+        yield f"/dev/zero ends after {2**20:,} bytes"
     if "while" in script and "read" in script:
         for name in _loop_filters(script):
             yield f"{name} may leave the loop's input for the next round here; in bash it would use it up"

@@ -8,17 +8,10 @@ import re
 from bashkit import Bash
 
 from explore_micro.box.shell.commands import dialects, wrapped
-from explore_micro.box.shell.commands.invocation import command
+from explore_micro.box.shell.commands.invocation import Invocation, command
 from explore_micro.box.shell.machine import Machine
-from explore_micro.box.shell.notices import RANDOM_BYTES
-from explore_micro.box.shell.rewrites import (
-    RANDOM_DEVICE,
-    has_huge_braces,
-    redefined,
-    rewritten,
-    with_errors_in_turn,
-)
-from explore_micro.box.shell.shims import ALIASES, EXPORTS_FILE, shims
+from explore_micro.box.shell.shims import ALIASES, shims
+from explore_micro.box.shell.workarounds import RANDOM_DEVICE, Context, has_huge_braces, mended
 from explore_micro.cases.schema import World
 
 _AWK_SIGN = rf"systime|strftime|srand|{dialects.FIELD_AGAINST_ZERO}"
@@ -29,6 +22,28 @@ _WRAPPERS = {
     "sed": (r"[*+]\?|\b(\w{1,20})\\?\|[\w |\\]{0,80}\1", wrapped.sed),
     "sort": (r"\bsort\b.*\s(-\w*R|--random)", wrapped.sort),
 }
+_DEFINITION = re.compile(r"\b(\w+) *\(\)|\b(?:function|alias) +(\w+)")
+_RANDOM_BYTES = 2**16
+
+
+def _fill_random_device(machine: Machine, code: str) -> None:
+    if RANDOM_DEVICE in code:
+        machine.disk.write(RANDOM_DEVICE, machine.random.randbytes(_RANDOM_BYTES))
+        machine.notices.append(f"/dev/urandom ends after {_RANDOM_BYTES:,} bytes")
+
+
+def _mended_file(call: Invocation) -> None:
+    """Prints the mended text of the script that these words would run, or fails if it needs no mending."""
+    is_named = call.args[0] in ("sh", "bash")
+    entry = call.disk.find(call.path(call.args[is_named] or "."))
+    script = code = ""
+    if entry and not entry.is_folder and (is_named or entry.mode & 0o111):
+        script = code = call.disk.read(entry.path).decode(errors="replace")
+    if "\0" not in script and "BASH_SOURCE" not in script and re.match(r"(?!#!)|#!.*\b(ba)?sh\s*\n", script):
+        code = mended(script, Context(call.machine.programs.keys(), has_shims=False))
+    _fill_random_device(call.machine, code)
+    call.print(code)
+    call.exit_code = int(code == script)
 
 
 class Repairs:
@@ -39,7 +54,7 @@ class Repairs:
         )
         if re.search(r"\|\s*while\s", self._unread):
             self._setup += ALIASES
-        self._redefined: set[str] = set()
+        self._taken: set[str] = set()
         self._fitted: set[str] = set()
         self._seconds_zero = 0.0
         self._redirects = False
@@ -53,11 +68,16 @@ class Repairs:
             if is_due and re.search(sign, text):
                 self._fitted.add(name)
                 machine.add_command(bash, name, command(wrapper))
-        self._redefined |= redefined(script)
-        mended = with_errors_in_turn(rewritten(script), self._redefined | machine.programs.keys())
-        setup += self._new_functions(machine, f"{text}\n{mended}")
-        if "_export_functions" in self._fitted:
-            mended = re.sub(r"""\bbash -c ['"]""", rf"\g<0>. {EXPORTS_FILE} 2>/dev/null; ", mended)
+        self._taken.update(map("".join, _DEFINITION.findall(script)), machine.programs)
+        context = Context(
+            self._taken,
+            merges_errors=any(sign in script for sign in ("2>&1", "&>", "|&")),
+            has_exports="_export_functions" in self._fitted or "export -f" in script,
+        )
+        code = mended(script, context)
+        setup += self._new_functions(machine, f"{text}\n{code}")
+        if "_script " in code and "_mended" not in machine.commands:
+            machine.add_command(bash, "_mended", command(_mended_file))
         if "sleep" in self._fitted:
             setup += f"SECONDS={int(machine.clock.slept - self._seconds_zero)} "
             setup += f"EPOCHSECONDS={int(machine.now)} EPOCHREALTIME={machine.now:.6f}\n"
@@ -65,12 +85,11 @@ class Repairs:
             bash.execute_sync(setup)
         if re.search(r"\s-[no]t\s|\b(tar|zip)\s", script):
             wrapped.stamp_times(machine)
-        if "random" in script and re.search("/dev/u?random", script):
-            machine.disk.write(RANDOM_DEVICE, machine.random.randbytes(RANDOM_BYTES))
-        if has_huge_braces(mended):
+        _fill_random_device(machine, code)
+        if has_huge_braces(code):
             machine.budget.stop("a brace expansion is too large")
         self._redirects = self._redirects or bool(re.search(r"(?<!-)\bexec\b", script))
-        return mended
+        return code
 
     def after(self, bash: Bash, machine: Machine) -> None:
         bash.clear_cancel()

@@ -6,8 +6,8 @@ from functools import cache
 
 from explore_micro.box.shell.commands.in_turn import MORE_FOLLOWS, OWN, READERS, USE_STOCK
 from explore_micro.box.shell.system import own_words
+from explore_micro.box.shell.workarounds import EXPORTS_FILE
 
-EXPORTS_FILE = "/dev/.functions"
 # For the world's own scripts, which are not rewritten: called this way, these leave a loop's input alone.
 ALIASES = "shopt -s expand_aliases; alias cat='builtin command cat' grep='builtin command grep'\n"
 _ASKS_TYPE = r"\btype\s|\bcommand\s+-[vV]"
@@ -42,6 +42,13 @@ def shims() -> dict[str, Shim]:
     return {
         **{f"_{name}": _reader(name) for name in READERS},
         **{f"_{name}": Shim(f"_{name}", "", f"local _code; {_in_turn(name)}; return $_code") for name in OWN},
+        "_script": Shim(
+            "_script ",
+            "",
+            """local _text; _text=$(builtin command _mended "$@" </dev/null) || { "$@"; return; }
+            case $1 in sh|bash) shift;; esac
+            bash -c "$_text" "$@\"""",
+        ),
         "history": Shim("history", "", ":"),  # Empty, as in any shell that is not interactive.
         "xargs": Shim("xargs", "", """builtin command xargs "$@" || _xargs_failed $? "$@\""""),
         # bashkit gives 1 both for xargs's own error and for its command's. Only the first recurs with `true`.
