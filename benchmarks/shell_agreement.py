@@ -33,7 +33,7 @@ FORMS = [line.split(": ", 1) for line in LINES if line[0] != "@"]
 SETUP = "mkdir shelf; ln -s data/a.txt link; ln -s nowhere broken"
 LISTING = "find . -mindepth 1 -print0 | xargs -0 stat -c '%n|%F|%a|%Y'"
 SIZES = "10K b\n2M a\n512 c\n1.5G d\n-3 e\n1e3 f\nv1.10 g\nv1.9 G\n 7 h\n007 i\n"
-SAYS_SO = re.compile(r"^box: |not supported|unsupported|invalid option|unrecognized option|unknown", re.M)
+SAYS_SO = re.compile(r"^box: |^bash: io error|not supported|unsupported|invalid option|unrecognized option|unknown", re.M)
 
 
 @dataclass(frozen=True)
@@ -137,7 +137,8 @@ def compare(world: World, script: str) -> tuple[str, str]:
         return "agrees", ""
     notes = [f"exit {real.exit_code}, box {ours.exit_code}"] * (real.exit_code != ours.exit_code)
     if real.stdout != ours.stdout:
-        start = max(len(os.path.commonprefix([real.stdout, ours.stdout])) - 15, 0)
+        pairs = enumerate(zip(f"{real.stdout}\0", f"{ours.stdout}\0", strict=False))
+        start = max(next((n for n, (a, b) in pairs if a != b), 0) - 15, 0)
         notes.append(f"{real.stdout[start : start + 60]!r}, box {ours.stdout[start : start + 60]!r}")
     changed = [n for n in sorted(real.files | ours.files) if real.files.get(n) != ours.files.get(n)]
     notes += [f"{n}: {real.files.get(n)!s:.60}, box {ours.files.get(n)!s:.60}" for n in changed[:1]]

@@ -1,4 +1,4 @@
-"""Stores what real bash prints for commands.txt in world.yaml: `python tests/box/shell/record.py`.
+"""Stores what real bash prints for commands.txt in world.yaml: `python -m tests.box.shell.record`.
 
 Needs Debian 12 with faketime, gawk, bc, file, tree, xxd, ripgrep, less and bsdextrautils, and jq 1.8.
 """
@@ -12,6 +12,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from benchmarks.shell_agreement import lay_out
 from explore_micro.cases.schema import HOME, World
 from explore_micro.io.files import read_yaml
 
@@ -21,17 +22,6 @@ HERE = Path(__file__).parent
 def typed_commands():
     lines = (HERE / "commands.txt").read_text().splitlines()
     return [line.replace("␤", "\n") for line in lines if not line.startswith("#")]
-
-
-def lay_out(world, home):
-    for name, file in world.files.items():
-        path = home / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(file.text.encode())
-        path.chmod(0o755 if file.executable else 0o644)
-        os.utime(path, (file.modified.timestamp(),) * 2)
-    for folder in sorted((path for path in [home, *home.rglob("*")] if path.is_dir()), reverse=True):
-        os.utime(folder, (max(child.stat().st_mtime for child in folder.iterdir()),) * 2)
 
 
 def record(world, command):

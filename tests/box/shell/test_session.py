@@ -121,12 +121,12 @@ def test_hundreds_of_shells_share_a_loop_and_free_their_descriptors(start):
         return (await shell.run("ls n | xargs cat | jq '. + 1'")).stdout
 
     async def main():
-        return await asyncio.gather(*map(play, shells, range(400)))
+        return await asyncio.gather(*map(play, shells, range(200)))
 
     start()("true")
     before = psutil.Process().num_fds()
-    shells = [start().shell for _ in range(400)]
-    assert asyncio.run(main()) == [f"{number + 1}\n" for number in range(400)]
+    shells = [start().shell for _ in range(200)]
+    assert asyncio.run(main()) == [f"{number + 1}\n" for number in range(200)]
     for shell in shells:
         shell.close()
     assert psutil.Process().num_fds() < before + 30

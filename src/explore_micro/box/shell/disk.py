@@ -18,6 +18,8 @@ from explore_micro.box.program import Clock
 from explore_micro.cases.schema import HOME, World
 
 BLOCK = 4096
+CAPACITY = 100_000_000
+"""The bytes that bashkit lets all the files of a shell hold."""
 DAY = 86_400
 _KINDS = {"directory": stat.S_IFDIR, "symlink": stat.S_IFLNK}
 _ERRORS = {
@@ -142,7 +144,7 @@ class Disk:
     def entry(self, path: str, *, follow: bool = True) -> Entry:
         real = self.resolve(path, follow=follow)
         with os_errors():
-            if self.link_target(real):
+            if not follow and self.link_target(real):
                 return next(entry for entry in self.children(posixpath.dirname(real)) if entry.path == real)
             entry = self._entry(real, self.fs.stat(real))
         if path.endswith("/") and not entry.is_folder:
@@ -175,6 +177,8 @@ class Disk:
             )
 
     def read(self, path: str) -> bytes:
+        if not path.endswith("/") and "/." not in path and (content := self.content(path)) is not None:
+            return content
         entry = self.entry(path)
         if entry.is_folder:
             raise os_error(errno.EISDIR)

@@ -30,6 +30,8 @@ _MAX_DEPTH = 16
 _NO_TIME_LIMIT = 86_400.0
 _LIMIT = re.compile(r"(?:resource limit exceeded|budget validation failed): (.*)")
 _LONG_LOOP = "it read too much input; for a long file, use awk in place of `while read`"
+_LOOKERS = frozenset(("date", "df", "diff", "du", "expr", "file", "ls", "seq", "stat", "tree", "wc"))
+"""These change no file and no clock, so nothing need be checked around them."""
 
 Command = Callable[["Machine", BuiltinContext], Output]
 
@@ -178,6 +180,9 @@ class Machine:
         program = self.programs.get(context.name)
         self.budget.spend("calls of services" if program else "calls of file and time tools")
         self.budget.check()
+        if program is None and context.name in _LOOKERS:
+            with self.budget.metering():
+                return self.commands[context.name](self, context)
         self.protection.check()
         try:
             if program is None:

@@ -9,7 +9,19 @@ from collections.abc import Iterator
 from explore_micro.box.program import Output
 from explore_micro.box.shell.commands.in_turn import READERS
 from explore_micro.box.shell.workarounds import without_text
+from explore_micro.io.shell_syntax import readable_part
 
+_BY_SIGN = (
+    ("/dev/zero", "/dev/zero", f"/dev/zero ends after {2**20:,} bytes"),
+    ("sleep", r"\bsleep \S+ *&(?![&>])", "the sleeps of background jobs add up here"),
+    (
+        "--format",
+        r"\bnumfmt(?=[^|;\n]{0,99}--to=)[^|;\n]{0,99}--format",
+        "numfmt drops --to beside --format here",
+    ),
+)
+"""A word that an action holds, the code that confirms it, and the notice."""
+_MERGED_SCRIPT = r"(?:\b(?:ba)?sh|\.sh) [^;|\n]{0,200}2>&1"
 _MERGED_XARGS = r"\bxargs\b([^;|\n]{0,500}?)(?:2>&1(?! *>)|&>|\|&)"
 _TRACE_OPTION = r"(?: +-\S+(?: +[\d{}%]+)?)*? +(?:-[0rx]*t|--verbose)"
 _ERROR_LINE = r"(?m)^\w+: .*(?:No such file|(?:Is|Not) a directory|denied|not found|cannot |unmatched ).*\n"
@@ -58,7 +70,11 @@ def _xargs_is_out_of_turn(script: str, stdout: str) -> bool:
     merged = re.findall(_MERGED_XARGS, without_text(script))
     if any(re.match(_TRACE_OPTION, args) for args in merged):
         return True
-    others, errors = re.subn(_ERROR_LINE, "", stdout) if merged else ("", 0)
+    return bool(merged) and _mixes_in_errors(stdout)
+
+
+def _mixes_in_errors(stdout: str) -> bool:
+    others, errors = re.subn(_ERROR_LINE, "", stdout)
     return bool(errors and others)
 
 
@@ -69,8 +85,17 @@ def _names_a_line_too_low(script: str, shown: str) -> bool:
 
 
 def notices(script: str, output: Output) -> Iterator[str]:
-    if "/dev/zero" in script and "/dev/zero" in without_text(script):
-        yield f"/dev/zero ends after {2**20:,} bytes"
+    if len(script) > 3_000 and readable_part(script) != script:
+        yield "this action is so long that its end may behave otherwise than in bash; split it up"
+    for word, sign, notice in _BY_SIGN:
+        if word in script and re.search(sign, without_text(script)):
+            yield notice
+    if (
+        "2>&1" in script
+        and re.search(_MERGED_SCRIPT, without_text(script))
+        and _mixes_in_errors(output.stdout)
+    ):
+        yield "in a script, a command's errors follow its output here; in bash they may come earlier"
     if "while" in script and "read" in script:
         for name in _loop_filters(script):
             yield f"{name} may leave the loop's input for the next round here; in bash it would use it up"

@@ -7,7 +7,7 @@ import re
 
 from bashkit import Bash
 
-from explore_micro.box.shell.commands import dialects, wrapped
+from explore_micro.box.shell.commands import archives, dialects, wrapped
 from explore_micro.box.shell.commands.invocation import Invocation, command
 from explore_micro.box.shell.machine import Machine
 from explore_micro.box.shell.shims import ALIASES, shims
@@ -16,11 +16,15 @@ from explore_micro.cases.schema import World
 
 _AWK_SIGN = rf"systime|strftime|srand|{dialects.FIELD_AGAINST_ZERO}"
 _WRAPPERS = {
-    "find": (r"-[acm](time|min)\b|-[ac]?newer|-printf|\s-ls\b", wrapped.find),
+    "find": (r"-[acm](time|min)\b|-[ac]?newer|-printf|\s-(ls|size|executable)\b", wrapped.find),
     "awk": (_AWK_SIGN, wrapped.awk),
     "gawk": (_AWK_SIGN, wrapped.awk),
-    "sed": (r"[*+]\?|\b(\w{1,20})\\?\|[\w |\\]{0,80}\1", wrapped.sed),
+    "sed": (r"\s-[a-zA-Z]*i[^\s']|--in-place=|[*+]\?|\b(\w{1,20})\\?\|[\w |\\]{0,80}\1", wrapped.sed),
     "sort": (r"\bsort\b.*\s(-\w*R|--random)", wrapped.sort),
+    **{
+        f"{kind}sum": (r"sum\s+(-[-cb]|\S+ +-[-c])", archives.checksum)
+        for kind in ("md5", "sha1", "sha256", "sha512")
+    },
 }
 _DEFINITION = re.compile(r"\b(\w+) *\(\)|\b(?:function|alias) +(\w+)")
 _RANDOM_BYTES = 2**16
@@ -43,7 +47,7 @@ def _mended_file(call: Invocation) -> None:
         code = mended(script, Context(call.machine.programs.keys(), has_shims=False))
     _fill_random_device(call.machine, code)
     call.print(code)
-    call.exit_code = int(code == script)
+    call.exit_code = int(code == script and "LINENO" not in code)
 
 
 class Repairs:
@@ -83,9 +87,11 @@ class Repairs:
             setup += f"EPOCHSECONDS={int(machine.now)} EPOCHREALTIME={machine.now:.6f}\n"
         if setup:
             bash.execute_sync(setup)
-        if re.search(r"\s-[no]t\s|\b(tar|zip)\s", script):
+        if re.search(r"\bzip\s", script):
             wrapped.stamp_times(machine)
         _fill_random_device(machine, code)
+        if code != script and re.search(r"\bset -\w*x|\b(declare|typeset) -f", script):
+            machine.notices.append("traces and listed functions show some commands as the box reworded them")
         if has_huge_braces(code):
             machine.budget.stop("a brace expansion is too large")
         self._redirects = self._redirects or bool(re.search(r"(?<!-)\bexec\b", script))

@@ -2,11 +2,9 @@
 
 import asyncio
 import posixpath
-import resource
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cache
 
 from bashkit import Bash
 
@@ -24,24 +22,11 @@ from explore_micro.records.errors import BoxFault
 _HOLD_SECONDS = 0.01
 """The loop waits this long for an action. Most end sooner, and cost far less with the GIL to themselves."""
 _AUDIT_SECONDS = 0.1
-_OPEN_FILES = 10_240
 _ENV = {"HOME": HOME, "LOGNAME": "agent", "PATH": "/usr/local/bin:/usr/bin:/bin", "SHELL": "/bin/bash"}
-
-
-@cache
-def _allow_many_shells() -> None:
-    """Each holds three file descriptors, and the usual soft limit is 256 or 1,024."""
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if 0 <= soft < _OPEN_FILES:
-        with suppress(ValueError, OSError):
-            resource.setrlimit(
-                resource.RLIMIT_NOFILE, (min(_OPEN_FILES, hard) if hard > 0 else _OPEN_FILES, hard)
-            )
 
 
 class Shell:
     def __init__(self, world: World, seed: int, scene: Scene, programs: Mapping[str, Program]) -> None:
-        _allow_many_shells()
         bash = interpreter(
             HOME, _ENV | world.env, {f"{HOME}/{name}": f.text for name, f in world.files.items()}
         )

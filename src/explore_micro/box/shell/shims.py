@@ -4,6 +4,7 @@ import shlex
 from dataclasses import dataclass
 from functools import cache
 
+from explore_micro.box.shell.commands.archives import HAS_OUTPUT, NEEDS_INPUT, SPOOL_IN, SPOOL_OUT
 from explore_micro.box.shell.commands.in_turn import MORE_FOLLOWS, OWN, READERS, USE_STOCK
 from explore_micro.box.shell.system import own_words
 from explore_micro.box.shell.workarounds import EXPORTS_FILE
@@ -49,21 +50,21 @@ def shims() -> dict[str, Shim]:
             case $1 in sh|bash) shift;; esac
             bash -c "$_text" "$@\"""",
         ),
-        "history": Shim("history", "", ":"),  # Empty, as in any shell that is not interactive.
-        "xargs": Shim("xargs", "", """builtin command xargs "$@" || _xargs_failed $? "$@\""""),
-        # bashkit gives 1 both for xargs's own error and for its command's. Only the first recurs with `true`.
-        "_xargs_failed": Shim(
-            "xargs",
-            "",
-            """[[ $1 == 1 ]] || return $(($1 < 124 ? 123 : $1))
-            local _options=(); shift
-            while [[ ${1-} == -* ]]; do
-              case $1 in -[adEILnPs]|-[0rtx][adEILnPs]) _options+=("$1"); shift;; esac
-              _options+=("${1-}"); shift || break
-            done
-            builtin command xargs "${_options[@]}" true >/dev/null 2>&1 || return 1
-            return 123""",
+        "tar": Shim(
+            "tar",
+            r"\btar\s",
+            f"""local _code=0
+            case " $* " in *"T - "*|*"from=- "*) builtin command tar "$@"; return;; esac
+            _SPOOL=empty builtin command tar "$@" </dev/null || _code=$?
+            case $_code in
+              {NEEDS_INPUT}) builtin command cat > {SPOOL_IN}
+                _SPOOL=full builtin command tar "$@" </dev/null;;
+              {HAS_OUTPUT}) builtin command cat {SPOOL_OUT};;
+              {HAS_OUTPUT + 1}) builtin command cat {SPOOL_OUT}; return 2;;
+              *) return $_code;;
+            esac""",
         ),
+        "history": Shim("history", "", ":"),  # Empty, as in any shell that is not interactive.
         # A command that we took away is still a builtin to bashkit.
         "command": Shim(
             "command",
@@ -93,7 +94,7 @@ def shims() -> dict[str, Shim]:
         "_is_own": Shim(
             "",
             _ASKS_TYPE,
-            f"""case $1 in cat|grep|xargs|sleep) return 1;; esac
+            f"""case $1 in cat|grep|sleep|tar) return 1;; esac
             [[ " {" ".join(sorted(own_words()))} " == *" $1 "* ]] || declare -F "$1" >/dev/null ||
               alias "$1" >/dev/null 2>&1""",
         ),
@@ -110,7 +111,7 @@ def shims() -> dict[str, Shim]:
                 builtin command grep -xFf <(builtin printf '%s\\n' {words});;
               "-A function"*)
                 builtin compgen -A function |
-                  sed -E '/^(_.*|xargs|sleep|history|command|type|compgen|printf)$/d';;
+                  sed -E '/^(_.*|tar|sleep|history|command|type|compgen|printf)$/d';;
             esac | builtin command grep -- "^$_start\"""",
         ),
         # bashkit hands no function to `bash -c`, so that is made to read them from a file.

@@ -9,11 +9,11 @@ from bashkit import Bash, FileSystem
 HOSTNAME = "box"
 BINARY_MARK = b"\x7fELF"
 STOCK = frozenset(
-    """[ awk base32 base64 basename bash bunzip2 bzcat bzip2 cat chmod cksum cmp comm cut dirname
-    echo egrep env envsubst expand expr false fgrep find fold free gawk grep groups gunzip gzip head
-    hexdump hostname id join kill less md5sum mkdir nice nl nohup nproc numfmt od paste printenv
-    printf ps pwd readlink rev rg rmdir sed seq sh sha1sum sha256sum sha512sum sort split
-    strings tac tar tee test tr true truncate uname uniq unlink unzip whoami xargs xxd yes zip""".split()  # noqa: SIM905
+    """[ awk base32 base64 basename bash bunzip2 bzcat bzip2 cat cksum cmp comm cut dirname
+    echo egrep env expand false fgrep find fold free gawk grep groups gunzip gzip head
+    hexdump hostname id join kill less md5sum nice nl nohup nproc numfmt od paste printenv
+    printf ps pwd readlink rev rg rmdir sed sh sha1sum sha256sum sha512sum sort
+    strings tac tee test tr true truncate uname uniq unlink unzip whoami xxd yes zip""".split()  # noqa: SIM905
 )
 """bashkit's own commands that agree with their originals."""
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from math import prod
 from typing import TYPE_CHECKING
 
+from explore_micro.box.shell.commands.archives import COMPRESSORS
 from explore_micro.box.shell.commands.dialects import longest_first
 from explore_micro.box.shell.commands.in_turn import OWN, READERS
 from explore_micro.io.shell_syntax import syntax_tree
@@ -88,13 +89,26 @@ def _piped_loop(node: "Node", _: Context) -> list[Edit]:
     return [(node.children[0].end_byte, node.children[0].end_byte, _DRAIN + " ")]
 
 
-def _executable_test(node: "Node", _: Context) -> list[Edit]:
+def _file_test(node: "Node", _: Context) -> list[Edit]:
     test, file = node.parent, node.next_named_sibling
     while test and test.type != "test_command":
         test = test.parent
-    if _text(node) != "-x" or not file or not _text(test).startswith("[["):
+    if not re.fullmatch("-[xLhpSbc]", _text(node)) or not file or not _text(test).startswith("[["):
         return []
-    return [_replaced(node, "-n"), *_around(file, '"$([ -x ', ' ] && echo y)"')]
+    return [_replaced(node, "-n"), *_around(file, f'"$([ {_text(node)} ', ' ] && echo y)"')]
+
+
+def _age_test(node: "Node", _: Context) -> list[Edit]:
+    left, right, test = node.prev_named_sibling, node.next_named_sibling, node.parent
+    if _text(node) not in ("-nt", "-ot") or not (node.type == "test_operator" or _name(test) == "test"):
+        return []
+    while left and left.type.endswith("_expression"):
+        left = left.named_children[-1]
+    while right and right.type.endswith("_expression"):
+        right = right.named_children[0]
+    if not left or not right:
+        return []
+    return [*_around(left, '-n "$(_newer '), *_around(right, "", ' </dev/null)"')]
 
 
 def _regex(node: "Node", _: Context) -> list[Edit]:
@@ -153,6 +167,23 @@ def _errors_in_turn(node: "Node", context: Context) -> list[Edit]:
     return _around(node.children_by_field_name("name")[0], "_") if is_due else []
 
 
+def _compressor(node: "Node", context: Context) -> list[Edit]:
+    if _text(node) not in COMPRESSORS or _text(node) in context.taken or not node.parent:
+        return []
+    is_name = node.parent.type == "command_name"
+    call = node.parent.parent if is_name else node.parent
+    words = (
+        [_text(word) for word in call.children_by_field_name("argument") if word.start_byte > node.start_byte]
+        if call
+        else []
+    )
+    has_files = (is_name or _text(node.prev_sibling) == "-exec") and any(word[0] != "-" for word in words)
+    streams = any(
+        re.fullmatch(r"-|-[a-z\d]*[cl][a-z\d]*|--(stdout|list)", word) for word in words if word != "-exec"
+    )
+    return _around(node, "_") if (has_files or _name(call) == "xargs") and not streams else []
+
+
 def _inner_script(node: "Node", context: Context) -> list[Edit]:
     """What `bash -c` or `bash <<'END'` runs is code too, also under `xargs` or `find -exec`."""
     inner, flag = Context(context.taken, has_shims=False), node.prev_named_sibling
@@ -174,7 +205,9 @@ def _inner_script(node: "Node", context: Context) -> list[Edit]:
 def _script_file(node: "Node", context: Context) -> list[Edit]:
     name, words = _name(node), node.children_by_field_name("argument")
     runs_file = "/" in name or (name in _SHELLS and words and not _text(words[0]).startswith("-"))
-    return _around(node.children_by_field_name("name")[0], "_script ") if runs_file and context.has_shims else []
+    return (
+        _around(node.children_by_field_name("name")[0], "_script ") if runs_file and context.has_shims else []
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -195,14 +228,17 @@ _PIPED_LOOP = Workaround(
 )
 WORKAROUNDS = (
     _PIPED_LOOP,
-    Workaround("[[ -x ]] holds for any file", r"-x\s", "test_operator", _executable_test),
+    Workaround("[[ -x ]] and [[ -L ]] hold for any file", r"\[\[", "test_operator", _file_test),
+    Workaround("-nt reads the host's times", r"\s-[no]t\s", "test_operator word", _age_test),
     Workaround("=~ takes the first choice, not the longest", "=~", "regex", _regex),
     Workaround("wc cannot tell a file from a pipe", r"\bwc\b[^|;\n]{0,80}<", "command", _redirected_wc),
     Workaround("a long range loses words", r"\.\.\d{5}", "brace_expression", _long_range),
     Workaround("bash -c gets no functions", r"export +-f", "declaration_command", _exported_function),
     Workaround("a file is read before > empties it", r"(?<![2&])>(?!&| */dev)", "command", _emptied_input),
     Workaround("/dev/urandom is the host's", r"/dev/u?random", "word string raw_string", _random_device),
-    Workaround("$SRANDOM is the host's", "SRANDOM", "simple_expansion expansion variable_name", _secure_random),
+    Workaround(
+        "$SRANDOM is the host's", "SRANDOM", "simple_expansion expansion variable_name", _secure_random
+    ),
     Workaround(
         "errors follow all the output, or end it",
         rf"2>&1|&>|\|&|\b(?:{'|'.join(READERS.keys() - {'cat', 'grep', 'sort', 'head', 'sed'})}) "
@@ -210,8 +246,16 @@ WORKAROUNDS = (
         "command",
         _errors_in_turn,
     ),
-    Workaround("a quoted script has them all", r"sh +(?:-\w*c|<<)", "raw_string string heredoc_body", _inner_script),
-    Workaround("a script file has them all", r"sh +[^-\s]|(?:^|[;&|(]|do|then) *[\w.~$]*/", "command", _script_file),
+    Workaround("gzip forgets a file's time and mode", "[gbn]zip", "word", _compressor),
+    Workaround(
+        "a quoted script has them all", r"sh +(?:-\w*c|<<)", "raw_string string heredoc_body", _inner_script
+    ),
+    Workaround(
+        "a script file has them all",
+        r"sh +[^-\s]|(?:^|[;&|({]|do|then|else|if|=\S{0,80} )\s{0,20}[\w.~$]{0,80}/",
+        "command",
+        _script_file,
+    ),
 )
 _ANY_SIGN = re.compile("|".join(one.sign for one in WORKAROUNDS), re.M)
 
@@ -219,7 +263,9 @@ _ANY_SIGN = re.compile("|".join(one.sign for one in WORKAROUNDS), re.M)
 def _edits(script: str, context: Context, *workarounds: Workaround) -> list[Edit]:
     due = [(one.kinds.split(), one.mend) for one in workarounds if re.search(one.sign, script, re.M)]
     nodes = _nodes(syntax_tree(script)) if due else ()
-    return [edit for node in nodes for kinds, mend in due if node.type in kinds for edit in mend(node, context)]
+    return [
+        edit for node in nodes for kinds, mend in due if node.type in kinds for edit in mend(node, context)
+    ]
 
 
 def mended(script: str, context: Context) -> str:

@@ -6,13 +6,20 @@ import re
 import string
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from functools import reduce
+from operator import or_
+from stat import filemode
 
 from explore_micro.box.options import Options
 from explore_micro.box.shell.commands.dates import parse_date
 from explore_micro.box.shell.commands.invocation import Invocation, Refusal
 from explore_micro.box.shell.disk import Entry, os_error, os_errors
 
-_PLACING = "f|force i|interactive n|no-clobber u|update v|verbose t|target-directory= T|no-target-directory"
+_PLACING = """f|force i|interactive n|no-clobber u|update v|verbose t|target-directory= T|no-target-directory
+b|backup S|suffix="""
+_UMASK = 0o022
+_WHOSE = {"u": 0o4700, "g": 0o2070, "o": 0o1007}
+_BITS = {"r": 0o444, "w": 0o222, "x": 0o111, "s": 0o6000, "t": 0o1000}
 
 
 def rm(call: Invocation) -> None:
@@ -43,6 +50,95 @@ def rm(call: Invocation) -> None:
                 remove(entry, name)
 
 
+def copy_facts(call: Invocation, entry: Entry, name: str) -> None:
+    """Gives a file the mode and time of another."""
+    with os_errors():
+        call.disk.fs.chmod(path := call.disk.resolve(call.path(name)), entry.mode & 0o7777)
+        call.disk.set_time(path, entry.modified)
+
+
+def make_folders(call: Invocation, name: str) -> list[str]:
+    """As `mkdir -p` does. Gives the names of those that were made."""
+    if call.disk.find(call.path(name) + "/"):
+        return []
+    parent = posixpath.dirname(name.rstrip("/"))
+    made = make_folders(call, parent) if parent else []
+    if not call.disk.find(call.path(name) + "/"):
+        _make_folder(call, name)
+    return [*made, name]
+
+
+def _make_folder(call: Invocation, name: str) -> None:
+    path = call.disk.resolve(call.path(name).rstrip("/"), follow=False)
+    if call.disk.find(path, follow=False):
+        raise os_error(errno.EEXIST)
+    call.disk.entry(posixpath.dirname(path) + "/")
+    with os_errors():
+        call.disk.fs.mkdir(path)
+
+
+def _changed_mode(text: str, mode: int, *, is_folder: bool) -> int:
+    if re.fullmatch("0?[0-7]{1,4}", text):
+        return int(text, 8)
+    for clause in text.split(","):
+        if not (match := re.fullmatch("([ugoa]*)((?:[-+=](?:[ugo]|[rwxXst]*))+)", clause)):
+            raise Refusal(f"invalid mode: '{text}'")
+        whose = sum(_WHOSE[letter] for letter in set(match[1].replace("a", "ugo")))
+        for sign, letters in re.findall("([-+=])([a-zX]*)", match[2]):
+            meanings = _BITS | {letter: (mode >> 3 * n & 7) * 0o111 for n, letter in enumerate("ogu")}
+            meanings["X"] = 0o111 * bool(is_folder or mode & 0o111)
+            bits = reduce(or_, map(meanings.__getitem__, letters), 0) & (whose or ~_UMASK)
+            mode = (
+                mode & ~bits if sign == "-" else (mode if sign == "+" else mode & ~(whose or 0o7777)) | bits
+            )
+    return mode
+
+
+def mkdir(call: Invocation) -> None:
+    options, names = call.parse("p|parents v|verbose m|mode=")
+    if not names:
+        raise Refusal("missing operand")
+    for name in names:
+        with call.trying(f"cannot create directory '{name}'"):
+            if "p" not in options:
+                _make_folder(call, name)
+            made = make_folders(call, name) if "p" in options else [name]
+            if made and "m" in options:
+                mode = _changed_mode(options["m"], 0o777, is_folder=True)
+                call.disk.fs.chmod(call.disk.resolve(call.path(name)), mode)
+            for folder in made if "v" in options else ():
+                call.print(f"mkdir: created directory '{folder}'")
+
+
+def chmod(call: Invocation) -> None:
+    # `-x` is a mode.
+    call.args = [re.sub("^-(?=[rwxXst]+(,|$))", "\0", arg) for arg in call.args]
+    options, names = call.parse("R|recursive v|verbose c|changes reference=")
+    if len(names) < 2 - ("reference" in options):
+        raise Refusal("missing operand")
+    if "reference" in options:
+        names.insert(0, f"{call.disk.entry(call.path(options['reference'])).mode & 0o7777:o}")
+
+    def change(entry: Entry, name: str) -> None:
+        old = entry.mode & 0o7777
+        new = _changed_mode(names[0].replace("\0", "-"), old, is_folder=entry.is_folder)
+        with os_errors():
+            call.disk.fs.chmod(entry.path, new)
+        if old & ~new & 0o600:
+            call.machine.notices.append("read and write permissions are shown here, but not enforced")
+        before, after = (f"{mode:04o} ({filemode(mode)[1:]})" for mode in (old, new))
+        if "v" in options or ("c" in options and old != new):
+            what = f"retained as {before}" if old == new else f"changed from {before} to {after}"
+            call.print(f"mode of '{name}' {what}")
+        for child in call.disk.children(entry.path) if entry.is_folder and "R" in options else ():
+            if not child.is_link:
+                change(child, posixpath.join(name, child.name))
+
+    for name in names[1:]:
+        with call.trying(f"cannot access '{name}'"):
+            change(call.disk.entry(call.path(name)), name)
+
+
 def _agrees(call: Invocation, question: str) -> bool:
     call.stderr.append(f"{call.name}: {question}? ")
     answer, _, call.stdin = call.stdin.partition("\n")
@@ -55,9 +151,13 @@ def _destinations(call: Invocation, options: Options, names: list[str]) -> Itera
     *sources, target = [*names, options["t"]] if "t" in options else names
     folder = call.disk.find(call.path(target))
     into = bool(folder and folder.is_folder) and "T" not in options
-    if not into and (len(sources) > 1 or "t" in options):
+    if not into and (len(sources) > 1 or options.has("t", "parents")):
         raise Refusal(f"target '{target}': Not a directory")
     for source in sources:
+        if "parents" in options and into and call.disk.find(call.path(source)):
+            make_folders(call, posixpath.dirname(f"{target}/{source}".rstrip("/")))
+            yield source, posixpath.join(target, source.lstrip("/"))
+            continue
         yield source, posixpath.join(target, posixpath.basename(source.rstrip("/"))) if into else target
 
 
@@ -80,15 +180,21 @@ def _may_place(call: Invocation, options: Options, entry: Entry, source: str, ta
     elif old.is_folder and call.name == "cp":
         return True
     elif "n" not in options and ("u" not in options or entry.modified > old.modified):
-        return options.last("i", "f") != "i" or _agrees(call, f"overwrite '{target}'")
+        if options.last("i", "f") == "i" and not _agrees(call, f"overwrite '{target}'"):
+            return False
+        if options.has("b", "S"):
+            with os_errors():
+                call.disk.fs.rename(path, backup := path + options.get("S", "~"))
+                call.disk.set_time(backup, old.modified)
+        return True
     return False
 
 
 def cp(call: Invocation) -> None:
-    call.args = [re.sub("^--preserve=.*", "-p", arg) for arg in call.args]
     options, names = call.parse(
-        f"{_PLACING} r|R|recursive a|archive p|preserve L|dereference P|d|no-dereference"
+        f"{_PLACING} r|R|recursive a|archive p preserve? parents L|dereference P|d|no-dereference"
     )
+    kept = "all" if options.has("p", "a") else options.get("preserve", "none") or "all"
     disk, is_deep = call.disk, options.has("r", "a")
 
     def copy(source: str, target: str) -> None:
@@ -110,8 +216,8 @@ def cp(call: Invocation) -> None:
                         copy(posixpath.join(source, child.name), posixpath.join(target, child.name))
                 else:
                     disk.write(path, disk.read(entry.path))
-                disk.fs.chmod(path, (old if old and not options.has("p", "a") else entry).mode & 0o7777)
-                if options.has("p", "a"):
+                disk.fs.chmod(path, (old if old and not re.search("all|mode", kept) else entry).mode & 0o7777)
+                if re.search("all|timestamps", kept):
                     disk.set_time(path, entry.modified)
 
     for source, target in _destinations(call, options, names):
@@ -177,7 +283,7 @@ def touch(call: Invocation) -> None:
     for name in names:
         with call.trying(f"cannot touch '{name}'"):
             path = call.disk.resolve(call.path(name))
-            entry = call.disk.find(path)
+            entry = call.disk.entry(call.path(name)) if name.endswith("/") else call.disk.find(path)
             if (entry and "a" in options and "m" not in options) or (not entry and "c" in options):
                 continue
             if not entry:

@@ -9,7 +9,7 @@ from stat import filemode
 from explore_micro.box.shell.commands.dates import full_time
 from explore_micro.box.shell.commands.invocation import Invocation, Refusal
 from explore_micro.box.shell.commands.listing import human_size
-from explore_micro.box.shell.disk import BLOCK, Entry
+from explore_micro.box.shell.disk import BLOCK, CAPACITY, Entry
 from explore_micro.box.shell.system import BINARY_MARK
 
 _STAT_LAYOUT = """  File: %n
@@ -53,8 +53,24 @@ def which(call: Invocation) -> None:
             call.print(path)
 
 
+def newer(call: Invocation) -> None:
+    """Prints `y` if `A -nt B` or `A -ot B` holds."""
+
+    def age(name: str) -> tuple[float, ...]:
+        if not (entry := call.disk.find(call.path(name or "/no file"))):
+            return ()
+        # Files made in one virtual instant keep their order.
+        return entry.modified, entry.written * (entry.modified >= call.machine.clock.start.timestamp())
+
+    if len(call.args) == 3:
+        left, right = map(age, call.args[:: 2 if call.args[1] == "-nt" else -2])
+        call.print("y" * (left > right))
+
+
 def realpath(call: Invocation) -> None:
-    options, names = call.parse("e|canonicalize-existing m|canonicalize-missing s|no-symlinks relative-to=")
+    options, names = call.parse(
+        "e|canonicalize-existing m|canonicalize-missing s|no-symlinks q|quiet relative-to="
+    )
     if not names:
         raise Refusal("missing operand")
     for name in names:
@@ -145,6 +161,53 @@ def du(call: Invocation) -> None:
             total += measure(call.disk.entry(call.path(name), follow=False), name, 0)
     if "c" in options:
         report(total, "total")
+
+
+def df(call: Invocation) -> None:
+    options, names = call.parse(
+        "h|human-readable k m P|portability T|print-type l|local a|all B|block-size= output?"
+    )
+    unit = options.get("B", "M" if "m" in options else "K").removeprefix("1")
+    if unit not in ("", "K", "M", "G"):
+        raise Refusal(f"the block size '{options['B']}' is not supported")
+    is_human = "h" in options
+    tops = filter(None, map(call.disk.find, ("/home", "/tmp")))
+    used = sum(entry.used for top in tops for entry in call.disk.walk(top))
+
+    def amount(size: int) -> str:
+        suffix = unit * options.get("B", "").isalpha()
+        return human_size(size) if is_human else f"{-(-size // 1024 ** ' KMG'.index(unit or ' '))}{suffix}"
+
+    is_posix = "P" in options and not is_human
+    size = "Size" if is_human else "1024-blocks" if is_posix and unit == "K" else f"1{unit or 'B'}-blocks"
+    columns = {
+        "source": ("Filesystem".ljust(14), "/dev/vda1"),
+        "fstype": ("Type", "ext4"),
+        "size": (size.rjust(5), amount(CAPACITY)),
+        "used": (" Used", amount(used)),
+        "avail": (
+            "Avail" if is_human or "output" in options else "Available",
+            amount(max(CAPACITY - used, 0)),
+        ),
+        "pcent": ("Capacity" if is_posix else "Use%", f"{min(-(-used * 100 // CAPACITY), 100)}%"),
+        "target": ("Mounted on", "/"),
+    }
+    keys = [key for key in columns if key != "fstype" or "T" in options]
+    keys = options["output"].split(",") if options.get("output") else keys
+    if unknown := set(keys) - set(columns):
+        raise Refusal(f"the field '{min(unknown)}' is not supported")
+    widths = {key: max(map(len, columns[key])) for key in keys}
+    heading, row = (
+        " ".join(
+            (str.ljust if key in ("source", "fstype", "target") else str.rjust)(columns[key][n], widths[key])
+            for key in keys
+        ).rstrip()
+        for n in (0, 1)
+    )
+    for name in names or ["/"]:
+        with call.trying(name):
+            call.disk.entry(call.path(name))
+            call.print(row if call.stdout else f"{heading}\n{row}")
 
 
 def file(call: Invocation) -> None:

@@ -39,11 +39,11 @@ class Invocation:
         self.exit_code = 0
         self.failure_code = 1
 
-    def parse(self, spec: str, *, in_order: bool = False) -> tuple[Options, list[str]]:
+    def parse(self, spec: str, *, in_order: bool = False, operand: str = "") -> tuple[Options, list[str]]:
         """`spec` lists options such as `a|all` and, with a value, `I|ignore=`."""
         known = grammar(f"help version {spec}")
         try:
-            options, operands = known.parse(self.args, in_order=in_order)
+            options, operands = known.parse(self.args, in_order=in_order, operand=operand)
         except BadOption as bad:
             raise Refusal(f"{bad}\nTry '{self.name} --help' for more information.") from None
         if options.has("help", "version"):
@@ -129,6 +129,9 @@ def attempt(function: Callable[[Invocation], None], call: Invocation) -> None:
 def command(function: Callable[[Invocation], None]) -> Command:
     def perform(machine: Machine, context: BuiltinContext) -> Output:
         attempt(function, call := Invocation(machine, context))
-        return Output("".join(call.stdout), "".join(call.stderr), call.exit_code)
+        stdout = "".join(call.stdout)
+        if "\ufffd" in stdout or ("\ufffd" in call.stdin and not call.exit_code):
+            machine.notices.append(f"{call.name} passes only text here, and may have altered binary data")
+        return Output(stdout, "".join(call.stderr), call.exit_code)
 
     return perform

@@ -1,8 +1,10 @@
 """Commands that count, cut or shuffle lines, and those with one fixed answer."""
 
 import re
-from itertools import zip_longest
+from collections.abc import Sequence
+from itertools import product, zip_longest
 from operator import add
+from string import ascii_lowercase, digits
 
 from explore_micro.box.shell.commands.invocation import Invocation, Refusal
 
@@ -17,6 +19,17 @@ def help(call: Invocation) -> None:
     call.print(
         "GNU bash, version 5.2.15\n`compgen -b` lists the builtins, and `ls /usr/bin` the other commands."
     )
+
+
+def envsubst(call: Invocation) -> None:
+    _, formats = call.parse("")
+    variable = re.compile(r"\$([A-Za-z_]\w*|\{[A-Za-z_]\w*\})", re.A)
+    names = {name.strip("{}") for name in variable.findall(formats[0] if formats else call.stdin)}
+
+    def value(match: re.Match[str]) -> str:
+        return call.env.get(name, "") if (name := match[1].strip("{}")) in names else match[0]
+
+    call.print(variable.sub(value, call.stdin), end="")
 
 
 def more(call: Invocation) -> None:
@@ -121,6 +134,32 @@ def shuf(call: Invocation) -> None:
         call.print(drawn, end="")
 
 
+def split(call: Invocation) -> None:
+    options, operands = call.parse(
+        "l|lines= b|bytes= n|number= d|numeric-suffixes a|suffix-length= additional-suffix="
+    )
+    content, prefix = call.read(operands[0] if operands else "-"), (operands[1:] or ["x"])[0]
+    starts: Sequence[int]
+    if options.has("b", "n"):
+        amount = re.fullmatch(r"([1-9]\d{0,9})([kKM]?)", options.get("b", options.get("n", "")))
+        if not amount:
+            raise Refusal(f"the amount '{options.get('b', options.get('n'))}' is not supported")
+        count = int(amount[1]) * {"": 1, "M": 2**20}.get(amount[2], 1024)
+        size = count if "b" in options else max(len(content) // count, 1)
+        starts = range(0, len(content) if "b" in options else size * count, size)
+    else:
+        ends = [match.end() for match in re.finditer(b"\n(?=.)", content, re.S)]
+        starts = [0, *ends][:: options.number("l", 1000) or len(ends) + 1] if content else []
+    letters, length = digits if "d" in options else ascii_lowercase, min(options.number("a", 2), 9)
+    # Past this many, GNU's suffixes grow longer.
+    if len(starts) > len(letters) ** length - ("a" not in options) * len(letters):
+        raise Refusal("so many files are not supported; give a larger -a")
+    for place, suffix in zip(range(len(starts)), product(letters, repeat=length), strict=False):
+        call.machine.budget.check()
+        piece = content[starts[place] : starts[place + 1] if place + 1 < len(starts) else None]
+        call.disk.write(call.path(prefix + "".join(suffix) + options.get("additional-suffix", "")), piece)
+
+
 def tail(call: Invocation) -> None:
     if call.args and re.fullmatch(r"\+\d+", call.args[0]):
         call.args.insert(0, "-n")
@@ -138,7 +177,7 @@ def tail(call: Invocation) -> None:
         raise Refusal(f"invalid number of {'lines' if unit == 'n' else 'bytes'}: '{options[unit]}'")
     size = int(amount[2]) * {"": 1, "M": 2**20}.get(amount[3], 1024)
     part = slice(max(size - 1, 0), None) if amount[1] == "+" else slice(-size, None if size else 0)
-    for name in files or ["-"]:
+    for name in (files or ["-"]) if size or amount[1] == "+" or "f" in options else ():
         with call.trying(f"cannot open '{name}' for reading"):
             is_folder = name != "-" and (entry := call.disk.find(call.path(name))) and entry.is_folder
             content = b"" if is_folder else call.read(name)

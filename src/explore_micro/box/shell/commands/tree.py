@@ -52,9 +52,10 @@ def tree(call: Invocation) -> None:
         with call.trying(name):
             top = call.disk.entry(call.path(name))
             call.print(name + mark(top))
-            seen[top.is_folder] += 1
+            before = sum(seen.values())
             if top.is_folder:
                 show(top, name, "", 1)
+            seen[top.is_folder] += not top.is_folder or sum(seen.values()) > before
     if "noreport" not in options:
         files = f", {seen[False]} file{'s' * (seen[False] != 1)}" * ("d" not in options)
         call.print(f"\n{seen[True]} director{'y' if seen[True] == 1 else 'ies'}{files}")

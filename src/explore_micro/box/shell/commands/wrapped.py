@@ -6,14 +6,15 @@ import shlex
 import zlib
 from contextlib import suppress
 from datetime import UTC, datetime
-from itertools import groupby
+from itertools import chain, groupby
 
 from explore_micro.box.program import Output
 from explore_micro.box.shell.budget import CPU_SECONDS
 from explore_micro.box.shell.commands import dialects, jq_numbers
 from explore_micro.box.shell.commands.dates import parse_date
+from explore_micro.box.shell.commands.files import copy_facts
 from explore_micro.box.shell.commands.invocation import Invocation, Refusal
-from explore_micro.box.shell.disk import DAY
+from explore_micro.box.shell.disk import BLOCK, DAY
 from explore_micro.box.shell.machine import TIMED_OUT, Machine
 from explore_micro.cases.schema import HOME
 
@@ -59,6 +60,15 @@ def _age_test(test: str, amount: str, now: float) -> list[str]:
     return ["(", *younger(oldest), "!", *younger(oldest - 1 - 0.5 / unit), ")"]
 
 
+def _size_test(amount: str) -> list[str]:
+    """To bashkit, a folder has no size."""
+    if not (match := re.fullmatch(r"([+-]?)(\d{1,18})([bckMG]?)", amount)):
+        raise Refusal(f"invalid argument `{amount}' to `-size'")
+    units, count = -(-BLOCK // {"c": 1, "k": 2**10, "M": 2**20, "G": 2**30}.get(match[3], 512)), int(match[2])
+    folders = ["-o", "-type", "d"] * {"+": units > count, "-": units < count, "": units == count}[match[1]]
+    return ["(", "!", "-type", "d", "-size", amount, *folders, ")"]
+
+
 def find(call: Invocation) -> None:
     words, args, now = iter(call.args), [], call.machine.now
     for word in words:
@@ -68,6 +78,10 @@ def find(call: Invocation) -> None:
             args += ["-newermt", _stamp(parse_date(next(words, ""), call.machine.clock.now).timestamp())]
         elif word == "-daystart":
             now += DAY - now % DAY
+        elif word == "-size":
+            args += _size_test(next(words, ""))
+        elif word == "-executable":
+            args += ["(", word, "(", "!", "-type", "l", "-o", "-xtype", "d", ")", ")"]
         elif word == "-ls":
             args += ["-exec", "ls", "-dils", "{}", ";"]
         else:
@@ -90,7 +104,14 @@ def awk(call: Invocation) -> None:
 
 def sed(call: Invocation) -> None:
     extended = any(re.fullmatch(r"-[nszu]*[Er][a-zE]*|--regexp-extended", arg) for arg in call.args)
+    suffixes = [m[1] for arg in call.args if (m := re.fullmatch(r"(?:-[nszuEr]*i|--in-place=)(.+)", arg))]
+    originals = {
+        f"{arg}{end}": call.disk.find(call.path(arg)) for end in suffixes for arg in call.args if arg
+    }
     call.run_stock([dialects.posix_sed(arg, extended=extended) for arg in call.args])
+    for backup, entry in originals.items():
+        if entry and call.disk.find(call.path(backup)):
+            copy_facts(call, entry, backup)
 
 
 def printf(call: Invocation) -> None:
@@ -148,6 +169,50 @@ def jq(call: Invocation) -> None:
         seconds *= 1.5
     _announce_jq(call, output)
     call.relay(output)
+
+
+def _xargs_words(line: str) -> list[str]:
+    word = r"""(?:"[^"\n]*"|'[^'\n]*'|\\.|[^\s"'\\])+"""
+    if re.search("[\"']", re.sub(word, "", line)):
+        raise Refusal("unmatched quote; by default quotes are special to xargs unless you use the -0 option")
+    return [_unquoted(found) for found in re.findall(word, line)]
+
+
+def _unquoted(text: str) -> str:
+    return re.sub(r""""([^"]*)"|'([^']*)'|\\(.)""", lambda match: match[match.lastindex or 0], text)
+
+
+def xargs(call: Invocation) -> None:
+    options, words = call.parse(
+        "0|null d|delimiter= a|arg-file= n|max-args= L|max-lines= I= i|replace? r|no-run-if-empty t|verbose "
+        "P|max-procs= x",
+        in_order=True,
+    )
+    text, call.stdin, words = call.read(options.get("a", "-")).decode(errors="replace"), "", words or ["echo"]
+    mark = options.get("I", options.get("i")) or "{}" * ("i" in options)
+    if options.has("0", "d"):
+        end = options.get("d", "\0")
+        end = {"\\n": "\n", "\\t": "\t", "\\0": "\0"}.get(end, end) or "\0"
+        lines = [[item] for item in text.removesuffix(end).split(end)] if text else []
+    else:
+        found = ((line, _xargs_words(line)) for line in text.split("\n"))
+        lines = [[_unquoted(line.lstrip())] if mark else items for line, items in found if items]
+    if "n" in options and not mark:
+        lines = [[item] for line in lines for item in line]
+    size = 1 if mark else options.number("n", options.number("L", len(lines))) or 1
+    batches = [list(chain(*lines[at : at + size])) for at in range(0, len(lines), size)]
+    child, exit_code = call.child(), 0
+    call.machine.equip(child)
+    for batch in batches or [[]] * (not mark and "r" not in options):
+        call.machine.budget.check()
+        argv = [word.replace(mark, batch[0]) for word in words] if mark else words + batch
+        call.stderr += [f"{shlex.join(argv)}\n"] * ("t" in options)
+        call.relay(call.run(child, argv))
+        if call.exit_code == 255 or (call.exit_code == 127 and "command not found" in call.stderr[-1]):
+            call.exit_code = 124 if call.exit_code == 255 else 127
+            return
+        exit_code = 123 if call.exit_code else exit_code
+    call.exit_code = exit_code
 
 
 def zgrep(call: Invocation) -> None:
