@@ -33,7 +33,9 @@ FORMS = [line.split(": ", 1) for line in LINES if line[0] != "@"]
 SETUP = "mkdir shelf; ln -s data/a.txt link; ln -s nowhere broken"
 LISTING = "find . -mindepth 1 -print0 | xargs -0 stat -c '%n|%F|%a|%Y'"
 SIZES = "10K b\n2M a\n512 c\n1.5G d\n-3 e\n1e3 f\nv1.10 g\nv1.9 G\n 7 h\n007 i\n"
-SAYS_SO = re.compile(r"^box: |^bash: io error|not supported|unsupported|invalid option|unrecognized option|unknown", re.M)
+SAYS_SO = re.compile(
+    r"^box: |^bash: io error|not supported|unsupported|invalid option|unrecognized option|unknown", re.M
+)
 
 
 @dataclass(frozen=True)

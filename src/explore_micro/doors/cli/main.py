@@ -1,5 +1,7 @@
 """The `explore-micro` command."""
 
+import resource
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
@@ -17,6 +19,7 @@ GROUPS = {
     "More": ("prereg", "rescore", "export", "worlds"),
 }
 COMMANDS = tuple(name for names in GROUPS.values() for name in names)
+_OPEN_FILES = 10_240
 
 
 class _Commands(click.Group):
@@ -67,3 +70,9 @@ def _comes_from_ctrl_c(error: BaseException | None) -> bool:
 @click.version_option(package_name="explore-micro")
 def main() -> None:
     """Does your agent explore with discipline, and does a change to it help?"""
+    # Each open shell holds three file descriptors, and the usual soft limit is 256 or 1,024.
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < _OPEN_FILES:
+        with suppress(ValueError, OSError):
+            wanted = min(_OPEN_FILES, hard) if hard > 0 else _OPEN_FILES
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
