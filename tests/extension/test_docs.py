@@ -25,3 +25,10 @@ def test_the_entry_points_shown_are_the_package_s():
 
 def test_every_exported_name_loads():
     assert all(getattr(explore_micro, name) for name in explore_micro.__all__)
+
+
+def test_the_package_adds_one_of_each_kind():
+    declared = tomllib.loads((ROOT / "tests/extension/package/pyproject.toml").read_text())
+    groups = {group for group, entries in declared["project"]["entry-points"].items() if entries}
+    five = ("seats", "providers", "services", "log_readers", "tasks")
+    assert groups >= {f"explore_micro.{group}" for group in five}
