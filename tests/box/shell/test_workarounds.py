@@ -11,6 +11,7 @@ EXAMPLES = {
     "-nt reads the host's times": ("cp -p data/a.txt n; [ ! n -nt data/b.txt ] && echo old", "old\n"),
     "=~ takes the first choice, not the longest": ("[[ 9ms =~ (m|ms) ]]; echo ${BASH_REMATCH[0]}", "ms\n"),
     "wc cannot tell a file from a pipe": ("wc < data/a.txt", " 4  4 21\n"),
+    "find LINK/ does not enter the folder": ("ln -s data d; find d/ -name a.txt", "d/a.txt\n"),
     "a long range loses words": ("echo {1..20000} | wc -w", "20000\n"),
     "bash -c gets no functions": ("f() { echo hi; }; export -f f; bash -c 'f'", "hi\n"),
     "a file is read before > empties it": ('f=data/a.txt; sort "$f" > "$f"; wc -c $f', "0 data/a.txt\n"),

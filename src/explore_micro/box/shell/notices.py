@@ -12,6 +12,7 @@ from explore_micro.box.shell.workarounds import without_text
 from explore_micro.io.shell_syntax import readable_part
 
 _BY_SIGN = (
+    ("umask", r"\bumask (?!0?022\b)[0-7ugoa]", "umask does not change the modes of new files here"),
     ("/dev/zero", "/dev/zero", f"/dev/zero ends after {2**20:,} bytes"),
     ("sleep", r"\bsleep \S+ *&(?![&>])", "the sleeps of background jobs add up here"),
     (

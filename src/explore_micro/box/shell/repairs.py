@@ -19,7 +19,11 @@ _WRAPPERS = {
     "find": (r"-[acm](time|min)\b|-[ac]?newer|-printf|\s-(ls|size|executable)\b", wrapped.find),
     "awk": (_AWK_SIGN, wrapped.awk),
     "gawk": (_AWK_SIGN, wrapped.awk),
-    "sed": (r"\s-[a-zA-Z]*i[^\s']|--in-place=|[*+]\?|\b(\w{1,20})\\?\|[\w |\\]{0,80}\1", wrapped.sed),
+    "sed": (
+        r"\s-[a-zA-Z]*i[^\s']|--in-place=|[aic][ \\].{0,500}\\[nt]|[*+]\?|\b(\w{1,20})\\?\|[\w |\\]{0,80}\1",
+        wrapped.sed,
+    ),
+    "nl": (r"\bnl\b", wrapped.nl),
     "sort": (r"\bsort\b.*\s(-\w*R|--random)", wrapped.sort),
     **{
         f"{kind}sum": (r"sum\s+(-[-cb]|\S+ +-[-c])", archives.checksum)
@@ -45,6 +49,8 @@ def _mended_file(call: Invocation) -> None:
         script = code = call.disk.read(entry.path).decode(errors="replace")
     if "\0" not in script and "BASH_SOURCE" not in script and re.match(r"(?!#!)|#!.*\b(ba)?sh\s*\n", script):
         code = mended(script, Context(call.machine.programs.keys(), has_shims=False))
+        if re.search(r"\btar\s.{0,200}(f -\s|\|)|\| *tar\s", code):
+            code = f"tar() {{ {shims()['tar'].body}\n}}; {code}"
     _fill_random_device(call.machine, code)
     call.print(code)
     call.exit_code = int(code == script and "LINENO" not in code)

@@ -93,14 +93,16 @@ def _file_test(node: "Node", _: Context) -> list[Edit]:
     test, file = node.parent, node.next_named_sibling
     while test and test.type != "test_command":
         test = test.parent
-    if not re.fullmatch("-[xLhpSbc]", _text(node)) or not file or not _text(test).startswith("[["):
+    if not re.fullmatch("-[xLhpSbcOGkgu]", _text(node)) or not file or not _text(test).startswith("[["):
         return []
     return [_replaced(node, "-n"), *_around(file, f'"$([ {_text(node)} ', ' ] && echo y)"')]
 
 
 def _age_test(node: "Node", _: Context) -> list[Edit]:
     left, right, test = node.prev_named_sibling, node.next_named_sibling, node.parent
-    if _text(node) not in ("-nt", "-ot") or not (node.type == "test_operator" or _name(test) == "test"):
+    if _text(node) not in ("-nt", "-ot", "-ef") or not (
+        node.type == "test_operator" or _name(test) == "test"
+    ):
         return []
     while left and left.type.endswith("_expression"):
         left = left.named_children[-1]
@@ -118,6 +120,12 @@ def _regex(node: "Node", _: Context) -> list[Edit]:
 def _redirected_wc(node: "Node", context: Context) -> list[Edit]:
     files = _redirected_files(node, "<") if _name(node) == "wc" and "wc" not in context.taken else []
     return _around(node, "", " --redirected") if files and not files[-1].startswith("<(") else []
+
+
+def _linked_folder(node: "Node", context: Context) -> list[Edit]:
+    first = node.child_by_field_name("argument") if _name(node) == "find" else None
+    is_due = first and _text(first).rstrip("'\"").endswith("/") and "find" not in context.taken
+    return _around(first, "-H ") if first and is_due else []
 
 
 def _long_range(node: "Node", _: Context) -> list[Edit]:
@@ -229,9 +237,12 @@ _PIPED_LOOP = Workaround(
 WORKAROUNDS = (
     _PIPED_LOOP,
     Workaround("[[ -x ]] and [[ -L ]] hold for any file", r"\[\[", "test_operator", _file_test),
-    Workaround("-nt reads the host's times", r"\s-[no]t\s", "test_operator word", _age_test),
+    Workaround("-nt reads the host's times", r"\s-(nt|ot|ef)\s", "test_operator word", _age_test),
     Workaround("=~ takes the first choice, not the longest", "=~", "regex", _regex),
     Workaround("wc cannot tell a file from a pipe", r"\bwc\b[^|;\n]{0,80}<", "command", _redirected_wc),
+    Workaround(
+        "find LINK/ does not enter the folder", r"\bfind \S{1,200}/['\"]?(?!\S)", "command", _linked_folder
+    ),
     Workaround("a long range loses words", r"\.\.\d{5}", "brace_expression", _long_range),
     Workaround("bash -c gets no functions", r"export +-f", "declaration_command", _exported_function),
     Workaround("a file is read before > empties it", r"(?<![2&])>(?!&| */dev)", "command", _emptied_input),

@@ -8,6 +8,7 @@ from math import frexp
 
 FIELD_AGAINST_ZERO = r"\$(\w+)(?=\s*(?:(?:[=!>]=|<)\s*0(?![.\d]*[1-9])|(?:[=!]=|[<>]=?)\s*-\d))"
 STRING = r'"(?:\\.|[^"\\])*"'
+_ADDRESS = r"(?:\d+|\$|/(?:\\.|[^/\\\n])*/I?)"
 _PLAIN_PATH = r"""(?<![\w\])}."?$])(?:\.[a-zA-Z_]\w*)"""
 
 # bashkit's jq lacks INDEX, and fills the place of a deleted key with the object's last.
@@ -37,6 +38,14 @@ def posix_sed(script: str, *, extended: bool) -> str:
         regex = re.sub(r"(\\.|\[\^?\]?[^]]*\])|[*+]\?", lambda m: m[1] or "*", match[3])
         return match[1] + (longest_first(regex) if extended else longest_first(match[3], "\\"))
 
+    def added_text(match: re.Match[str]) -> str:
+        escapes = {"\\n": "\\\n", "\\t": "\t"}
+        return match[1] + re.sub(r"\\.", lambda escape: escapes.get(escape[0], escape[0]), match[2])
+
+    # GNU reads `\n` and `\t` in the text of `a`, `i` and `c`.
+    script = re.sub(
+        rf"(?m)^((?:{_ADDRESS}(?:,{_ADDRESS})?)?[ !]*[aic](?: +\\?|\\\n?))(.*)", added_text, script
+    )
     return re.sub(r"((?:^|[;{\s\d$/])s([/#@,:]))((?:\\.|(?!\2)[^\\])*)(?=\2)", mended, script)
 
 

@@ -54,7 +54,7 @@ def which(call: Invocation) -> None:
 
 
 def newer(call: Invocation) -> None:
-    """Prints `y` if `A -nt B` or `A -ot B` holds."""
+    """Prints `y` if `A -nt B`, `A -ot B` or `A -ef B` holds."""
 
     def age(name: str) -> tuple[float, ...]:
         if not (entry := call.disk.find(call.path(name or "/no file"))):
@@ -62,7 +62,10 @@ def newer(call: Invocation) -> None:
         # Files made in one virtual instant keep their order.
         return entry.modified, entry.written * (entry.modified >= call.machine.clock.start.timestamp())
 
-    if len(call.args) == 3:
+    if call.args[1:2] == ["-ef"]:
+        first, *others = (call.disk.find(call.path(name)) for name in call.args[::2])
+        call.print("y" * bool(first and [first] == others))
+    elif len(call.args) == 3:
         left, right = map(age, call.args[:: 2 if call.args[1] == "-nt" else -2])
         call.print("y" * (left > right))
 

@@ -114,6 +114,24 @@ def sed(call: Invocation) -> None:
             copy_facts(call, entry, backup)
 
 
+def nl(call: Invocation) -> None:
+    """bashkit's drops the carriage return at a line's end, so another character stands in for it."""
+    options, files = call.parse(
+        "b|body-numbering= i|line-increment= n|number-format= s|number-separator= v|starting-line-number= "
+        "w|number-width="
+    )
+    texts = []
+    for name in files or ["-"]:
+        with call.trying(name):
+            text = call.read(name).decode(errors="replace").replace("\r", "\ue000")
+            texts.append(text + "\n" * (text[-1:] not in "\n"))
+    call.stdin = "".join(texts)
+    output = call.run(call.child(), ["nl", *chain(*((f"-{name}", value) for name, value in options.items()))])
+    call.relay(
+        Output(output.stdout.replace("\ue000", "\r"), output.stderr, output.exit_code or call.exit_code)
+    )
+
+
 def printf(call: Invocation) -> None:
     call.name = "printf"
     call.run_stock([*call.args[:1], *dialects.printf("".join(call.args[:1]), call.args[1:])])
