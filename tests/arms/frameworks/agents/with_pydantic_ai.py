@@ -1,16 +1,20 @@
 import os
 from pathlib import Path
 
+from anthropic import AsyncAnthropic
 from pydantic import BaseModel
 from pydantic_ai import Agent, WebSearchTool
 from pydantic_ai.capabilities import NativeTool
 from pydantic_ai.models.anthropic import AnthropicModel
 from pydantic_ai.providers.anthropic import AnthropicProvider
 
-model = AnthropicModel(
-    "claude-sonnet-4-6", provider=AnthropicProvider(base_url=os.environ["SERVER"], api_key="dummy")
-)
-model.client.max_retries = 0
+
+def connect():
+    client = AsyncAnthropic(base_url=os.environ["SERVER"], api_key="dummy", max_retries=0)
+    return AnthropicModel("claude-sonnet-4-6", provider=AnthropicProvider(anthropic_client=client))
+
+
+model = connect()
 agent = Agent(model, instructions="MARKER-OWN", capabilities=[NativeTool(WebSearchTool())])
 
 
@@ -33,4 +37,5 @@ structured = Agent(model, output_type=Finding)
 
 
 def ask(message):
-    return agent.run_sync(message).output
+    # The first client's connections belong to another event loop.
+    return agent.run_sync(message, model=connect()).output
