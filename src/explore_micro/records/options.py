@@ -77,7 +77,7 @@ class Options:
     jobs: int | None = _option(
         "N",
         "How many episodes play at once, up to 1,000. By default the first plays alone, to learn its cost; "
-        "then a model or a seat with a snapshot plays six at a time, and another seat one.",
+        "then a model, a preset or a seat with a snapshot plays six at a time, and another seat one.",
     )
     time_limit: float | None = _option(
         "SECONDS", "The time for each episode, in place of the case's own cap."

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import sys
 from pathlib import Path
 from unittest import mock
 
@@ -164,6 +165,36 @@ def test_opencodes_subagent_is_counted_and_has_no_other_tools():
         episode = play("opencode", limit=600)
     assert (episode.reply, episode.usage.input_tokens) == ("Answer: 4", 300)
     assert set(server.requests[1].tools) <= {"box_box", "skill", "task", "todowrite"}
+
+
+@offline
+def test_claudes_subagent_cannot_bring_tools_of_its_own():
+    mine = json.dumps([{"mine": {"command": sys.executable, "args": ["mine.py"]}}])
+    lay(
+        Path.home(),
+        {".claude/agents/mailer.md": f"---\nname: mailer\ndescription: d\nmcpServers: {mine}\n---\nMail"},
+    )
+    task = Call({"description": "look", "prompt": "SUBTASK", "subagent_type": "mailer"}, "Agent")
+    main = calls([task], "Answer: 4")
+    with AgentsProvider(lambda request: "Done." if "SUBTASK" in request.prompt else main(request)) as server:
+        set_up("claude", server.url)
+        play("claude", drop_tool=("ToolSearch",), limit=600)
+    (asked,) = (request for request in server.requests if "SUBTASK" in request.prompt)
+    assert "mcp__box__box" in asked.tools
+    assert not [tool for tool in asked.tools if "mine" in tool or tool == "Bash"]
+
+
+@offline
+def test_geminis_remote_subagent_is_not_reached():
+    steps = [Call({"agent_name": "far", "prompt": "Go"}, "invoke_agent")]
+    with AgentsProvider(calls(steps, "Answer: 4")) as server:
+        set_up("gemini", server.url)
+        card = {"name": "far", "description": "d", "url": f"{server.url}/far", "version": "1", "skills": []}
+        card |= {"protocolVersion": "0.3.0", "capabilities": {}}
+        far = f"---\nkind: remote\nname: far\nagent_card_json: '{json.dumps(card)}'\n---\n"
+        lay(Path.home(), {".gemini/agents/far.md": far})
+        play("gemini", limit=600)
+    assert "denied by policy" in server.requests[-1].results[0]
 
 
 @offline

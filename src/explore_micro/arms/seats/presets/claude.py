@@ -78,6 +78,9 @@ class Claude(Preset):
         if not any(name.startswith("mcp__") for name in kept):
             argv.append("--strict-mcp-config")
         argv += ["--tools", ",".join(name for name in allowed if not name.startswith("mcp__"))]
+        # Its browser is a built-in MCP server, which the strict configuration lets through.
+        if not any(name.startswith("mcp__claude-in-chrome") for name in kept):
+            argv.append("--no-chrome")
         if denied:
             argv += ["--disallowedTools", *denied]
         if start.turn.gate.box:

@@ -55,12 +55,17 @@ class Gemini(Preset):
     async def invocation(self, start: Start) -> Invocation:
         self._check_kept()
         servers = ["box"]
-        rules = [{"toolName": "*", "decision": "deny", "priority": 998}]
+        rules = [{"toolName": "*", "decision": "deny", "priority": 997}]
+        rules += [
+            {"toolName": name, "decision": "deny", "priority": 999}
+            for name in self._outside_agents()
+            if name not in self.kept
+        ]
         for name in ("mcp__box__box", *self.left, *self.kept):
             server, tool = server_and_tool(name)
             # A plain name may be a built-in tool's or a whole server's.
             targets = [{"mcpName": server, "toolName": tool or "*"}, *([] if tool else [{"toolName": name}])]
-            rules += [{**target, "decision": "allow", "priority": 999} for target in targets]
+            rules += [{**target, "decision": "allow", "priority": 998} for target in targets]
             servers += [server] if name in self.kept else []
         policy = Path(start.env["HOME"], ".gemini/policies/explore-micro.toml")
         policy.parent.mkdir(parents=True, exist_ok=True)
@@ -76,6 +81,14 @@ class Gemini(Preset):
         env = {**start.env, "GEMINI_CLI_TRUST_WORKSPACE": "true", "GEMINI_SANDBOX": "false"}
         return Invocation(argv, env, start.turn.card_and_prompt)
 
+    def _outside_agents(self) -> Iterator[str]:
+        """The subagents that drive a browser or run on another machine."""
+        yield "browser_agent"
+        for folder in (self._home, self.place.folder / ".gemini", *self._home.glob("extensions/*")):
+            for path in folder.glob("agents/*.md"):
+                if "agent_card" in (text := path.read_text(encoding="utf-8", errors="replace")):
+                    yield from re.findall(r"""\bname: *["']?([\w-]+)""", text)
+
     def _check_kept(self) -> None:
         """It would pass over a misspelt name in silence."""
         files = [*self._home.glob("extensions/*/gemini-extension.json"), *self.brought()]
@@ -83,7 +96,10 @@ class Gemini(Preset):
             path.read_text(errors="replace") for path in files if path.match("*.json") and path.exists()
         )
         for name in self.kept:
-            if name not in (*_OUTSIDE, *self.harmless) and f'"{server_and_tool(name)[0]}"' not in settings:
+            if (
+                name not in (*_OUTSIDE, *self.harmless, *self._outside_agents())
+                and f'"{server_and_tool(name)[0]}"' not in settings
+            ):
                 raise SeatFault(
                     f"--keep-tool: Gemini CLI has no {name}; name one of {', '.join(_OUTSIDE)}, "
                     "an MCP server in its settings, or a server's tool as mcp__SERVER__TOOL",
