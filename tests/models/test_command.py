@@ -86,6 +86,7 @@ def test_a_program_starts_in_an_empty_folder_that_is_then_removed(tmp_path, monk
         "sh -c 'cat >/dev/null; ./vote | tail -1'",
         """sh -c 'F=tools/word; cat "$F" <"judge.py"'""",
         "sh -c 'cd tools && cat word'",
+        "sh -c 'cd . && cat tools/word'",
         "echo yes",
     ],
 )

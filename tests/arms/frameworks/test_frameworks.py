@@ -124,7 +124,8 @@ def test_the_same_actions_earn_the_same_score_and_the_right_tokens(framework, be
 @each_in_process
 def test_a_tool_is_dropped_unless_it_is_kept(framework, bench):
     keeps_only_the_tools_that_are_named(bench, seat := bench.seat(framework))
-    assert "send_mail" in arm_of(seat).info.notes[0]
+    info = arm_of(seat).info
+    assert "send_mail" in info.notes[0] and list(info.watched) == [f"with_{framework}.py"]
     with pytest.raises(InputError, match=r"has no sendmail; it has .*send_mail"):
         arm_of(seat, keep_tool=("sendmail",))
 

@@ -126,13 +126,16 @@ class FunctionSeat:
             except TypeError:
                 raise InputError(f"--seat: {player} must be a function of (prompt, box)") from None
         self._mask = Masker(os.environ)
-        files = watched([*_source(named), *_source(module), *watched_too(options)], spec.hidden)
+        # A framework's class is not the agent's own source.
+        own = [] if adapted else _source(named)
+        notes = adapted.notes if adapted else ()
+        files = watched([*own, *_source(module), *watched_too(options)], spec.hidden)
         self.info = ArmInfo(
             kind="seat",
             player=player,
-            fingerprint=digest(player, *files.values()),
+            fingerprint=digest(player, *files.values(), *notes),
             watched=files,
-            notes=adapted.notes if adapted else (),
+            notes=notes,
         )
 
     @asynccontextmanager
