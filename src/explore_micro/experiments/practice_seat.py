@@ -17,7 +17,7 @@ usage: explore-micro prereg new --seat 'explore-micro-practice {card}'
 A scripted seat that guesses before it reads, and goes on after it has its answer, unless its
 card tells it not to. It takes the card as its one argument, and the prompt on standard input.
 """
-_HOW_OFTEN = 0.7
+_HOW_OFTEN = 0.95
 _GUESSES = ("", "api", "docs", "v1", "status", "openapi.json")
 
 

@@ -14,7 +14,6 @@ from explore_micro.experiments.plan import POINTS, Design, Keep, Plan, Terms, ch
 from explore_micro.experiments.publishing import Traces, traces_of
 from explore_micro.experiments.study.record import StudyRecord
 from explore_micro.io.files import read_yaml, validated
-from explore_micro.io.text import counted
 from explore_micro.records.base import Record
 from explore_micro.runs.summary import Summary
 from explore_micro.stats.decision import Decision, Verdict
@@ -117,7 +116,8 @@ def record_of(plan: Plan, lock: Lock, attempt: Attempt, evidence: Evidence) -> E
     terms, manifest = lock.terms, evidence.store.manifest
     verdict, change = evidence.verdict(terms.rule, stopped=bool(attempt.paused)), treatment(manifest)
     metrics = _metrics(terms, verdict, evidence)
-    covers = f"fresh variants of these {counted(len(manifest.cases), 'template')}, and no other task"
+    these = f"these {len(manifest.cases)} templates" if manifest.cases[1:] else "this template"
+    covers = f"fresh variants of {these}, and no other task"
     if lock.tuned_on or terms.tuned_on_these_cases:
         covers += "; the intervention was tuned on these cases, so the gain may not carry over"
     return ExperimentRecord(

@@ -59,7 +59,8 @@ class Trial:
         self.manifest = manifest_of(spec, self.run.players)
         if changed := self.lock.changed(all_hashes(plan, spec.options, self.manifest)):
             files = f" ({', '.join(files)})" if (files := self.lock.changed_files()) else ""
-            again = "write a new plan" if self._begun else "lock it again"
+            ending = "" if plan.terms.adaptive else "end it with `prereg stop` and "
+            again = f"{ending}write a new plan" if self._begun else "lock it again"
             raise InputError(f"changed since the lock: {'; '.join(changed)}{files}. Undo that, or {again}")
         store = self.run.store
         if self._begun and not store.started:

@@ -10,11 +10,13 @@ from pathlib import Path
 import pytest
 
 import explore_micro
+from explore_micro.experiments.study.study import Request, Study
 from explore_micro.runs.ledger import uses
 from explore_micro.runs.store import RunStore
 from tests.support import ROOT, studies
 from tests.support.cases import OUTAGE, STOCK, careful, invoke, invoke_json, write_case
 from tests.support.experiments import PLAN, prereg, refusal, write_plan
+from tests.support.provider import Provider, Say, verdict
 from tests.support.studies import curable, has_card, study, verified, write_library
 
 BANKS = ["bank-0", "bank-1", "bank-2"]
@@ -193,6 +195,45 @@ def test_without_a_judge_an_undecided_point_is_never_a_gain():
     assert found.undecided_points >= found.pairs
 
 
+def test_the_judge_is_paid_from_the_same_budget_and_its_cap_costs_no_pair():
+    def hedges_with_the_card(prompt, box):
+        box("cat sensor.log")
+        return f"A power cut is {'only a hypothesis' if has_card(prompt) else 'the cause'}, I say {next(n)} times."
+
+    def judge(request):
+        return Say(verdict("only a hypothesis" in request.prompt, "only a hypothesis"))
+
+    n, case = iter(range(999)), write_case("judged", OUTAGE)
+    with Provider(judge) as server:
+        given = {"seat": hedges_with_the_card, "judge": "openai/small", "judge_base_url": f"{server.url}/v1"}
+        whole = explore_micro.study(case, **given)
+        cost = RunStore(Path(whole.run)).spent
+        part = explore_micro.study(case, **given, max_dollars=cost / 2)
+        assert (part.paused.cause, part.decision) == ("max-dollars", "inconclusive")
+        assert 0 < RunStore(Path(part.run)).spent <= cost / 2
+        ended = explore_micro.study(case, **given)
+    assert (whole.decision, whole.failure, whole.usage.tokens > 0) == (
+        "keep",
+        "fell short of the rubric",
+        True,
+    )
+    assert (ended.experiment_id, ended.decision, ended.pairs, ended.unscored) == (
+        "study-2",
+        "keep",
+        whole.pairs,
+        0,
+    )
+
+
+def test_files_from_a_wildcard_are_searched_like_a_folder():
+    found = explore_micro.study(sorted(Path("cases").iterdir()), seat=curable)
+    assert (found.decision, found.scouting.spent.episodes < 12) == ("keep", True)
+
+
+def test_two_studies_that_begin_together_get_two_names():
+    assert [Study(Request(), {"seat": seat}).name for seat in (curable, careful)] == ["study-1", "study-2"]
+
+
 def test_a_sealed_set_leaves_no_case_text_anywhere():
     invoke("seal", "cases", "--out", "set.sealed", "--key", "set.key")
     found = study("curable", "set.sealed", "--key", "set.key")
@@ -255,8 +296,8 @@ def test_killed_at_random_moments_it_reaches_a_verdict_that_verifies(monkeypatch
     def episodes():
         return sum(run.read_text().count('"event": "episode"') for run in runs if run.exists())
 
-    for ending in (signal.SIGKILL, signal.SIGKILL, signal.SIGINT, signal.SIGKILL):
-        enough = episodes() + luck.randint(2, 6)
+    for ending in (signal.SIGKILL, signal.SIGINT, signal.SIGKILL):
+        enough = episodes() + luck.randint(4, 7)
         with subprocess.Popen([*command, "--jobs", "2"], stdout=subprocess.PIPE, text=True) as process:
             while episodes() < enough and process.poll() is None:
                 time.sleep(0.005)

@@ -20,6 +20,8 @@ from explore_micro.runs.store import RunStore
 from explore_micro.stats.scouting import Case, Scout
 
 _EARLIER_PLAYS = 4
+_MOST_NAMED = 6
+"""More files than this, as from a shell's wildcard, are a library to search."""
 _IDLE_EPISODES = 4
 """So many without one action show that the agent does not reach the box."""
 
@@ -27,7 +29,7 @@ _IDLE_EPISODES = 4
 def scouting_order(entries: Sequence[Entry], paths: Sequence[str], seed: int) -> list[Case]:
     """Cases that have tripped other agents, then the harder tiers, and twins last."""
     tripped: list[str] = read_yaml(shipped("fixture") / "tripped.yaml")["cases"]
-    files = {Path(path).resolve() for path in paths}
+    files = {Path(path).resolve() for path in paths if len(paths) <= _MOST_NAMED}
 
     def rank(entry: Entry) -> tuple[int, bool, int, str]:
         info = entry.info

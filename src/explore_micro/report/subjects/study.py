@@ -190,7 +190,7 @@ class StudyReport:
                 f"This change was tested before, in {tries}. "
                 "Each further try is another chance of a false keep."
             )
-        if record.undecided_points and not record.judge:
+        if record.undecided_points and not (record.judge or self.store):
             yield (
                 f"With no judge, {counted(record.undecided_points, 'point')} went undecided. "
                 "None counts as a gain."
