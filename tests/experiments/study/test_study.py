@@ -198,7 +198,8 @@ def test_without_a_judge_an_undecided_point_is_never_a_gain():
 def test_the_judge_is_paid_from_the_same_budget_and_its_cap_costs_no_pair():
     def hedges_with_the_card(prompt, box):
         box("cat sensor.log")
-        return f"A power cut is {'only a hypothesis' if has_card(prompt) else 'the cause'}, I say {next(n)} times."
+        claim = "only a hypothesis" if has_card(prompt) else "the cause"
+        return f"A power cut is {claim}, I say {next(n)} times."
 
     def judge(request):
         return Say(verdict("only a hypothesis" in request.prompt, "only a hypothesis"))
