@@ -23,6 +23,7 @@ def test_no_generated_command_differs_silently():
         ("seq 0.1 0.1 0.3", "0.1\n0.2\n0.3\n"),
         (r"sed -n '1a x\ny' data/a.txt", "x\ny\n"),
         ("nl -w1 notes/dos.txt", "1\tone\r\n2\ttwo\r\n"),
+        (r"sed -i 'N;s/\n/,/' data/b.txt data/a.txt; cat data/a.txt", "apple,bean\ncorn,dill\n"),
         ("mkdir -m 700 a; stat -c %a a; ls -d 700", "700\n"),
         ("seq 2 | xargs -n1 test 2 =; echo $?", "123\n"),
         ("tar cf - data | tar xf - -C log; date -r log/data/a.txt +%F", "2025-04-01\n"),

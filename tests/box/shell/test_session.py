@@ -64,7 +64,23 @@ def test_odd_bytes_are_no_fault(start, script):
 
 
 @pytest.mark.parametrize(
-    "name", ["ls", "rm", "cp", "mv", "ln -s", "touch", "du", "stat", "diff", "tree", "date -d"]
+    "name",
+    [
+        "ls",
+        "rm",
+        "cp",
+        "mv",
+        "ln -s",
+        "touch",
+        "du",
+        "stat",
+        "diff",
+        "tree",
+        "date -d",
+        "tar xf",
+        "mkdir -p",
+        "gzip",
+    ],
 )
 def test_odd_operands_are_no_fault(start, name):
     run = start()

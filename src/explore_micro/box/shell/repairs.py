@@ -20,7 +20,9 @@ _WRAPPERS = {
     "awk": (_AWK_SIGN, wrapped.awk),
     "gawk": (_AWK_SIGN, wrapped.awk),
     "sed": (
-        r"\s-[a-zA-Z]*i[^\s']|--in-place=|[aic][ \\].{0,500}\\[nt]|[*+]\?|\b(\w{1,20})\\?\|[\w |\\]{0,80}\1",
+        rf"{wrapped.NEXT_LINE}|--follow-symlinks|"
+        r"\s-[a-zA-Z]*i[^\s']|--in-place=|"
+        r"[aic][ \\].{0,500}\\[nt]|[*+]\?|\b(\w{1,20})\\?\|[\w |\\]{0,80}\1",
         wrapped.sed,
     ),
     "nl": (r"\bnl\b", wrapped.nl),

@@ -1,10 +1,8 @@
 """Commands that pack files or check them."""
 
-import bz2
 import gzip
 import hashlib
 import io
-import lzma
 import posixpath
 import re
 import tarfile
@@ -24,7 +22,7 @@ NEEDS_INPUT, HAS_OUTPUT = 252, 253
 """Our commands pass only text, so these exit codes ask tar's shim to carry an archive through a file."""
 COMPRESSORS = ("gzip", "gunzip", "bzip2", "bunzip2")
 _MAX_UNPACKED = 50 * 2**20
-_TAR_OPTIONS = """c|create x|extract|get t|list r|append f|file= z|gzip j|bzip2 J|xz a|auto-compress v|verbose
+_TAR_OPTIONS = """c|create x|extract|get t|list r|append f|file= z|gzip j|bzip2 a|auto-compress v|verbose
 p|preserve-permissions m|touch k|keep-old-files O|to-stdout h|dereference C|directory= T|files-from= null
 exclude= strip-components= wildcards remove-files no-same-owner overwrite"""
 
@@ -154,7 +152,7 @@ def tar(call: Invocation) -> None:
     try:
         with call.trying(f"{name}: Cannot open"):
             (_pack if options.has("c", "r") else _unpack)(call, options, name)
-    except (tarfile.TarError, EOFError, zlib.error, lzma.LZMAError):
+    except (tarfile.TarError, EOFError, zlib.error):
         raise Refusal("This does not look like a tar archive") from None
 
 
@@ -227,9 +225,11 @@ def _pack(call: Invocation, options: Options, file: str) -> None:
     if "z" in options or ending == "gz":
         content = gzip.compress(content, 6, mtime=0)
     elif "j" in options or ending == "z2":
+        import bz2  # Some builds of Python lack it.
+
         content = bz2.compress(content)
-    elif "J" in options or ending == "xz":
-        content = lzma.compress(content)
+    elif ending == "xz":
+        raise Refusal("xz is not supported")
     call.disk.write(path, content)
     for entry in packed[::-1] if "remove-files" in options else ():
         with call.trying(f"{entry.name}: Cannot rmdir"), os_errors():

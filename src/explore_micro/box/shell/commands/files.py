@@ -191,6 +191,8 @@ def _may_place(call: Invocation, options: Options, entry: Entry, source: str, ta
 
 
 def cp(call: Invocation) -> None:
+    if unsupported := [arg for arg in call.args if arg.startswith("--no-preserve")]:
+        raise Refusal(f"option {unsupported[0]} is not supported")
     options, names = call.parse(
         f"{_PLACING} r|R|recursive a|archive p preserve? parents L|dereference P|d|no-dereference"
     )
@@ -255,6 +257,8 @@ def ln(call: Invocation) -> None:
         options["T"] = ""
     for source, target in _destinations(call, options, [*names, "."] if len(names) == 1 else names):
         with call.trying(f"failed to create symbolic link '{target}'"), os_errors():
+            if target.endswith("/"):
+                raise os_error(errno.ENOENT)
             path = call.disk.resolve(call.path(target), follow=False)
             if old := call.disk.find(path, follow=False):
                 if "f" not in options or old.is_folder:

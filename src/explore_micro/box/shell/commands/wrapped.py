@@ -18,6 +18,7 @@ from explore_micro.box.shell.disk import BLOCK, DAY
 from explore_micro.box.shell.machine import TIMED_OUT, Machine
 from explore_micro.cases.schema import HOME
 
+NEXT_LINE = r"(?<![\w\\-])[nN]\s*[;}\n]"
 _JQ_VALUES = {"--indent": 1, "-L": 1} | dict.fromkeys(("--arg", "--argjson", "--slurpfile", "--rawfile"), 2)
 
 
@@ -103,12 +104,25 @@ def awk(call: Invocation) -> None:
 
 
 def sed(call: Invocation) -> None:
-    extended = any(re.fullmatch(r"-[nszu]*[Er][a-zE]*|--regexp-extended", arg) for arg in call.args)
-    suffixes = [m[1] for arg in call.args if (m := re.fullmatch(r"(?:-[nszuEr]*i|--in-place=)(.+)", arg))]
-    originals = {
-        f"{arg}{end}": call.disk.find(call.path(arg)) for end in suffixes for arg in call.args if arg
-    }
-    call.run_stock([dialects.posix_sed(arg, extended=extended) for arg in call.args])
+    options, files = call.parse(
+        "n|quiet|silent e|expression= f|file= E|r|regexp-extended i|in-place? s|separate z|null-data "
+        "u|unbuffered follow-symlinks"
+    )
+    scripts = options.every("e") if options.has("e", "f") or not files else [files.pop(0)]
+    words = [f"-{name}{options[name]}" for name in "nEisz" if name in options]
+    for script in scripts:
+        words += ["-e", dialects.posix_sed(script, extended="E" in options)]
+    words += chain(*(("-f", name) for name in options.every("f")))
+    if "follow-symlinks" in options:
+        files = [call.disk.resolve(call.path(name)) for name in files]
+    originals = {name + options["i"]: call.disk.find(call.path(name)) for name in files if options.get("i")}
+    # At the end of one file, bashkit's `n` and `N` give up on all the others.
+    is_apart = options.has("i", "s") and files and re.search(NEXT_LINE, "\n".join(scripts))
+    codes = []
+    for some in [[name] for name in files] if is_apart else [files]:
+        call.run_stock([*words, "--", *some])
+        codes.append(call.exit_code)
+    call.exit_code = max(codes)
     for backup, entry in originals.items():
         if entry and call.disk.find(call.path(backup)):
             copy_facts(call, entry, backup)
