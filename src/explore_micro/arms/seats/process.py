@@ -70,10 +70,11 @@ def _start_supervisor(
     launch: Launch, streams: Sequence[int], control: socket.socket
 ) -> subprocess.Popen[bytes]:
     argv = [os.path.realpath(sys.executable), "-IS", str(SUPERVISOR)]
-    argv.append(str(control.fileno()))
+    # bubblewrap would hold its own standard output open, and so hide when the seat's has ended.
+    passed = [control.fileno(), streams[1]]
+    argv += map(str, passed)
     # The options name what is hidden, so they stay off a command line that the seat can read.
     with tempfile.TemporaryFile() as walls:
-        passed = [control.fileno()]
         if launch.walls:
             walls.write(b"".join(os.fsencode(option) + b"\0" for option in launch.walls))
             walls.seek(0)
@@ -82,7 +83,7 @@ def _start_supervisor(
         return subprocess.Popen(
             argv,
             stdin=streams[0],
-            stdout=streams[1],
+            stdout=subprocess.DEVNULL,
             stderr=streams[2],
             cwd="/",
             env={name: os.environ[name] for name in ("PATH", "LD_LIBRARY_PATH") if name in os.environ},
@@ -192,15 +193,15 @@ class Piped:
                 if exited.cancelled():
                     return None
                 gate.shut()
-                await self._drain(gate)
-            await self._drain(gate)
+                await self._drain(gate, self.stdout)
+            await self._drain(gate, self.stdout, self.stderr)
             return exited.result()
 
-    async def _drain(self, gate: Gate) -> None:
+    async def _drain(self, gate: Gate, *outputs: Output) -> None:
         with gate.off_the_clock(), suppress(TimeoutError):
             async with asyncio.timeout(_LAST_WORDS_SECONDS):
-                await self.stdout.closed.wait()
-                await self.stderr.closed.wait()
+                for output in outputs:
+                    await output.closed.wait()
 
 
 async def _connect(source: int, output: Output) -> asyncio.ReadTransport:

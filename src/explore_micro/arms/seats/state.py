@@ -58,7 +58,7 @@ def freeze_home(
     """Copies the state and the files that it names. The rest of HOME is linked, for the agent to read."""
     places = {Path(name): path for name, path in state.places.items()}
     for path in named:
-        if path.is_file() and not any(map(path.relative_to(home).is_relative_to, places)):
+        if not any(map(path.relative_to(home).is_relative_to, places)):
             places[path.relative_to(home)] = path
     left_out = [Path(os.path.realpath(path)) for path in (*private, *state.history)]
     try:

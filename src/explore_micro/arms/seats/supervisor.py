@@ -1,7 +1,7 @@
 """The parent of a seat's process tree, which ends all of it when the harness lets go or dies.
 
-Run as `python -IS supervisor.py FD`. It reads what to start from that socket, and writes back `started`,
-`failed REASON` and `exited CODE`. It starts once a turn, so it imports little.
+Run as `python -IS supervisor.py SOCKET STDOUT`. It reads what to start from the socket, and writes back
+`started`, `failed REASON` and `exited CODE`. It starts once a turn, so it imports little.
 """
 
 import fcntl
@@ -96,7 +96,9 @@ def _end_all(seat: int) -> None:
 
 
 def main() -> None:
-    control = int(sys.argv[1])
+    control, stdout = map(int, sys.argv[1:])
+    os.dup2(stdout, 1)
+    os.close(stdout)
     os.set_inheritable(control, False)
     if sys.platform == "linux":
         import ctypes

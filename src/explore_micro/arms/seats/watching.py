@@ -83,11 +83,12 @@ def own_files(roots: Iterable[Path], left_out: Collection[Path] = ()) -> list[Pa
 
 
 def named_in_home(files: Iterable[Path], home: Path) -> Iterator[Path]:
-    """What these scripts and settings name as `~/...`, whether to read it or to write it."""
+    """The files that these scripts and settings name as `~/...`, to read or to write."""
     for file in files:
         if file.suffix not in _PROSE:
             words = _WORD.findall(_HOME.sub("~", _text(file)))
-            yield from (home / word[2:] for word in words if word.startswith("~/") and ".." not in word)
+            paths = (home / word.lstrip("~/") for word in words if word.startswith("~/") and ".." not in word)
+            yield from filter(os.path.isfile, paths)
 
 
 def _is_input(file: Path) -> bool:
