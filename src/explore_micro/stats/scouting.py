@@ -11,8 +11,8 @@ Lost = Mapping[str, Sequence[float]]
 
 SEVERE = 0.5
 _ROUND = 6
-_FIRST_SUSPECTS = 4
-_FOLLOW_UP = 3
+_FIRST_SUSPECTS = 3
+_FOLLOW_UP = 2
 _WEAK_ENOUGH = 2
 """So many episodes' worth of points, lost in one family and most of what it offered, end the search."""
 _SETTLE_FOR_ONE, _SETTLE_FOR_MILD = 12, 18
