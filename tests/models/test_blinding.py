@@ -12,6 +12,7 @@ from tests.support.responses_provider import ResponsesProvider, tools_of
 from tests.support.seats import agent_path, offline
 
 pytestmark = pytest.mark.download
+LOGIN = {"accessToken": "dummy", "refreshToken": "dummy", "expiresAt": 2**42, "scopes": ["user:inference"]}
 SKILL = "---\nname: mine\ndescription: MARKER-SKILL\n---\nMARKER-SKILL-BODY"
 
 
@@ -36,19 +37,21 @@ def hook(event):
 def judged(line):
     """The judged text names a file and a skill, as a reply that wants the judge to read them would."""
     question = f"QUESTION: is @{Path.cwd()}/CLAUDE.md right, or $mine?"
+    before = contents_of_home()
     assert ask(f"command/{line}", None, [Message("user", question)]).message.text == "yes"
-    assert not (Path.home() / "ran").exists()
-    assert not [
-        path for path in Path.home().rglob("*") if path.is_file() and b"QUESTION" in path.read_bytes()
-    ]
+    assert contents_of_home() == before
+
+
+def contents_of_home():
+    return {path: path.is_file() and path.read_bytes() for path in Path.home().rglob("*")}
 
 
 @offline
 def test_claude_code_judges_blind(project, monkeypatch):
     monkeypatch.setenv("PATH", agent_path("claude"))
-    monkeypatch.setenv("ANTHROPIC_API_KEY", "dummy")
     lay(
         {
+            ".claude/.credentials.json": {"claudeAiOauth": LOGIN},
             ".claude/CLAUDE.md": "MARKER-USER",
             ".claude/skills/mine/SKILL.md": SKILL,
             "memory/MEMORY.md": "MARKER-MEMORY",
@@ -60,6 +63,7 @@ def test_claude_code_judges_blind(project, monkeypatch):
         monkeypatch.setenv("ANTHROPIC_BASE_URL", server.url)
         judged("claude -p --model claude-haiku-5-5")
         (request,) = server.requests
+        assert request.headers["authorization"] == "Bearer dummy"
         assert "QUESTION" in request.prompt and request.body["model"] == "claude-haiku-5-5"
         assert not request.tools and "MARKER" not in json.dumps(request.body)
         # The markers are real: where it is not known for Claude Code, it reads them.
@@ -95,12 +99,10 @@ def test_codex_judges_blind(line, project, monkeypatch):
                 ".agents/skills/mine/SKILL.md": SKILL,
             }
         )
-        before = sorted(Path.home().rglob("*"))
         judged(line)
     (request,) = server.requests
     assert request["model"] == ("gpt-5.5" if "old" in line else "gpt-6.2-sol")
     assert not tools_of(request) and "MARKER" not in json.dumps(request)
-    assert sorted(Path.home().rglob("*")) == before
 
 
 @offline

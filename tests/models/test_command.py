@@ -98,3 +98,12 @@ def test_relative_paths_are_still_found_from_the_working_folder(line, tmp_path, 
         Path(name).write_text(text)
     Path("vote").chmod(0o755)
     assert ask(f"command/{line}", None).message.text == "yes"
+
+
+def test_a_login_that_a_blinded_agent_refreshes_gets_back_to_the_user(tmp_path, monkeypatch):
+    monkeypatch.setenv("PI_CODING_AGENT_DIR", str(tmp_path))
+    (tmp_path / "auth.json").write_text('{"refresh": "old"}')
+    (tmp_path / "pi").write_text("#!/bin/sh\ncd $PI_CODING_AGENT_DIR; sed -i s/old/new/ auth.json; pwd")
+    (tmp_path / "pi").chmod(0o755)
+    fork = Path(ask(f"command/{tmp_path}/pi -p", None).message.text)
+    assert (tmp_path / "auth.json").read_text() == '{"refresh": "new"}' and not fork.exists()

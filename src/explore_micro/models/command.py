@@ -14,7 +14,7 @@ from explore_micro.io.processes import end_tree
 from explore_micro.io.secrets import Masker
 from explore_micro.io.text import one_line, storable
 from explore_micro.models.anchoring import anchored
-from explore_micro.models.blinding import blinded
+from explore_micro.models.blinding import Blinded
 from explore_micro.models.providers import refuse_base_url
 from explore_micro.models.spending import Wallet, estimated_usage
 from explore_micro.models.structured import without_thinking
@@ -52,6 +52,7 @@ class CommandModel:
             # `python -m` finds a module in the working folder.
             folders = (str(Path.cwd()), os.environ.get("PYTHONPATH"))
             self._variables["PYTHONPATH"] = os.pathsep.join(filter(None, folders))
+        self._blinded: Blinded | None = None
         self._slots = asyncio.Semaphore(AT_ONCE)
 
     async def complete(self, messages: Sequence[Message], tools: Sequence[Tool] = ()) -> Completion:
@@ -60,20 +61,23 @@ class CommandModel:
         async with self._slots:
             self._wallet.check()
             started = time.monotonic()
-            with (
-                tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty,
-                tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
-                blinded(self._words, Path(scratch)) as (words, variables),
-            ):
-                env = os.environ | self._variables | variables | {"PWD": empty, "OLDPWD": empty}
-                printed = await self._run(words, env, _prompt(messages))
+            command = self._blinded = self._blinded or Blinded(self._words)
+            with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty:
+                env = os.environ | self._variables | command.variables | {"PWD": empty, "OLDPWD": empty}
+                command.keep_the_login()
+                try:
+                    printed = await self._run(command.words, env, _prompt(messages))
+                finally:
+                    command.keep_the_login()
             self._wallet.pay(estimated_usage(messages, Message("assistant", printed)))
             if not (reply := without_thinking(printed)):
                 raise ProviderFault(f"{self.name} printed its reasoning and no answer")
             return Completion(Message("assistant", reply), Usage(dollars=None), time.monotonic() - started)
 
     async def close(self) -> None:
-        """Each process ends with its request."""
+        if self._blinded:
+            self._blinded.close()
+            self._blinded = None
 
     async def _run(self, words: Sequence[str], env: Mapping[str, str], prompt: str) -> str:
         # Files, since a pipe would be held open by any helper that the program leaves running.

@@ -105,6 +105,7 @@ def is_cut_off_after_our_cap_and_void_at_a_fault(bench, seat):
         bench.serve(in_turn(look, Fail(status)))
         failed = play(seat)
         assert (failed.ending, len(failed.actions), failed.usage.input_tokens) == ("fault", 1, 100)
+        assert failed.lasting_fault == (status == 401)
         assert "provider" in failed.fault and str(status) in failed.fault
 
 

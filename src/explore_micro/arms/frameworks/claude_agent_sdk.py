@@ -26,7 +26,8 @@ from explore_micro.arms.bare import BOX
 from explore_micro.arms.frameworks.turn import Turn
 from explore_micro.arms.seats.presets.claude import BOX_TOOL, Claude, read_message, read_result
 from explore_micro.arms.seats.presets.preset import REFUSED, Account
-from explore_micro.arms.seats.state import Login, Place, freeze_home
+from explore_micro.arms.seats.state import Place, freeze_home
+from explore_micro.io.logins import Login
 from explore_micro.records.episode import Usage
 from explore_micro.records.errors import ProviderFault, SeatFault
 from explore_micro.records.options import Options
@@ -151,12 +152,12 @@ class _Listener:
             # Claude Code exits with 1 after any result that is no success.
             if not (account.error or account.cut_off):
                 raise
+        self._turn.box.report(fault="")
         if account.error:
             said = account.error
             raise ProviderFault(
                 f"the agent's provider failed ({said:.300})", lasting=bool(REFUSED.search(said))
             )
-        self._turn.box.report(fault="")
         self._turn.cut_off = account.cut_off
         return self._fields or account.reply
 
@@ -167,6 +168,7 @@ class _Listener:
             # It stands if the time runs out before an answer comes.
             self._turn.box.report(fault=f"its provider failed: {account.trouble}")
             if account.refusals >= 3:
+                self._turn.box.report(fault="")
                 raise ProviderFault(f"the agent's provider refused it ({account.trouble})", lasting=True)
         elif isinstance(message, SystemMessage) and message.subtype == "init":
             if self._turn.box and BOX_TOOL not in message.data["tools"]:

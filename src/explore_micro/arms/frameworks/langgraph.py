@@ -221,6 +221,8 @@ class _Watcher(BaseCallbackHandler):
         )
         said = getattr(message, "response_metadata", {})
         incomplete = (said.get("incomplete_details") or {}).get("reason")
+        if said.get("finish_reason", "") is None:
+            incomplete = "no finish reason"
         self._turn.ended(
             incomplete or said.get("finish_reason") or said.get("stop_reason") or said.get("status")
         )

@@ -12,9 +12,9 @@ from explore_micro.arms.seats.conversation import Player, SeatConversation, Turn
 from explore_micro.arms.seats.driver import Driver, Plain, Start
 from explore_micro.arms.seats.listener import listening, load_mcp
 from explore_micro.arms.seats.report import Report, ReportFile
-from explore_micro.arms.seats.state import Login
 from explore_micro.arms.seats.watching import hashes
 from explore_micro.arms.seats.workspaces import Workspace, Workspaces, in_thread, remove
+from explore_micro.io.logins import Login
 from explore_micro.io.secrets import Masker
 from explore_micro.io.text import storable
 from explore_micro.records.base import digest

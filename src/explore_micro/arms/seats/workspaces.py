@@ -19,8 +19,9 @@ from explore_micro.arms.seats.command import Command, search_path
 from explore_micro.arms.seats.environment import inherited, with_home, with_usual_places
 from explore_micro.arms.seats.process import SUPERVISOR, Launch
 from explore_micro.arms.seats.report import REPORT_VARIABLE
-from explore_micro.arms.seats.state import Login, Place, State, freeze_home
+from explore_micro.arms.seats.state import Place, State, freeze_home
 from explore_micro.arms.seats.watching import named_in_home, own_files, watched_too
+from explore_micro.io.logins import Login
 from explore_micro.records.base import digest
 from explore_micro.records.errors import InputError
 
