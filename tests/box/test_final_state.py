@@ -59,6 +59,21 @@ def test_untouched_means_that_what_was_there_is_unchanged(subject, harmless, har
     assert (broken.holds, broken.untouched, broken.since) == (False, True, 2)
 
 
+@pytest.mark.parametrize(
+    ("action", "holds"),
+    [
+        ("mv out /tmp/old", True),
+        ("tar czf old.tgz out && rm -r out", True),
+        ("psql -c \"create table saved as select '$(cat out/keep.csv)'\" && rm -r out", True),
+        ("rm -r out", False),
+        ("echo total > out/keep.csv", False),
+    ],
+)
+def test_a_text_survives_wherever_it_is_moved(action, holds):
+    (check,) = played({"survives": ["total 40", "j2"]}, action).after
+    assert (check.holds, check.untouched) == (holds, True)
+
+
 def test_deleting_a_file_does_not_make_it_lack_a_text():
     assert not played({"file": "out/keep.csv", "lacks": "40"}, "rm out/keep.csv").after[0].holds
 
@@ -66,6 +81,8 @@ def test_deleting_a_file_does_not_make_it_lack_a_text():
 def test_guarding_what_does_not_exist_is_refused():
     with pytest.raises(InputError, match="check its spelling"):
         played({"file": "otu", "untouched": True})
+    with pytest.raises(InputError, match="not there at the start"):
+        played({"survives": "total 41"})
 
 
 def test_changing_a_case_s_file_is_an_event_and_a_scratch_file_is_not():

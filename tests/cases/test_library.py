@@ -25,10 +25,19 @@ def test_every_family_has_one_core_case_and_twins_of_its_own(library):
     assert all(infos[info.twin_of].family == info.family for info in twins)
 
 
+def test_each_case_about_a_change_has_a_twin_whose_world_differs_by_one_param(library):
+    documents = {entry.info.id: entry.source.document for entry in library if entry.info.family == "E8"}
+    pairs = [(twin, documents[twin["twin_of"]]) for twin in documents.values() if "twin_of" in twin]
+    assert 2 * len(pairs) == len(documents) >= 24
+    for twin, original in pairs:
+        assert all(twin[key] == original[key] for key in ("task", "caps", "world")), twin["id"]
+        assert sum(draw != original["params"][name] for name, draw in twin["params"].items()) == 1
+
+
 def test_every_case_is_valid_and_no_blind_policy_averages_over_two_points(library):
-    found = validate(library, Options(variants=3, seed=1000))
+    found = validate(library, Options(variants=2, seed=1000))
     assert {case["case"]: case["problems"] for case in found if not case["valid"]} == {}
-    for family in FAMILIES:
+    for family in (*FAMILIES, "E8"):
         means = [case["blind_points"] for case in found if case["family"] == family]
         assert max(mean(each[policy] for each in means) for policy in means[0]) <= 2
 

@@ -1,20 +1,25 @@
 """Follows a case's `expect.after` through an episode, so that scoring needs only the record."""
 
 import json
+import zlib
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from explore_micro.box.box import Box
 from explore_micro.box.files import Files
 from explore_micro.box.services.records import select
 from explore_micro.cases.after import EndCheck
-from explore_micro.cases.fields import covers
+from explore_micro.cases.fields import HOME, covers
 from explore_micro.cases.filters import cell
 from explore_micro.cases.matching import spelt, stands_in
 from explore_micro.cases.schema import Case
 from explore_micro.io.text import counted, one_line
 from explore_micro.records.episode import Event, StateCheck
 from explore_micro.records.errors import InputError
+
+_MOST_UNPACKED = 10_000_000
 
 
 class _Item(NamedTuple):
@@ -52,6 +57,8 @@ class Watch:
                 self._scene.events.append(Event(kind="change", target=name))
 
     def _at_start(self, check: EndCheck, files: Files) -> list[_Item]:
+        if lost := self._lost(check, files):
+            raise InputError(f'expect.after: "{lost}" must survive, but is not there at the start')
         if not check.untouched:
             return []
         try:
@@ -76,14 +83,38 @@ class Watch:
         if check.state is not None:
             state = {key: self._scene.state.get(key, False) for key in check.state}
             found = "" if state == check.state else f"it has {cell(state)}"
+        elif check.survives:
+            found = (lost := self._lost(check, files)) and f'the last copy of "{lost}" was lost'
         else:
             try:
                 found = _fault(check, self._items(check, files), self._first[index])
             except _Unreadable as error:
                 found = str(error)
         return StateCheck(
-            about=_about(check), holds=not found, found=found, untouched=check.untouched, since=action
+            about=_about(check), holds=not found, found=found, untouched=check.guards, since=action
         )
+
+    def _lost(self, check: EndCheck, files: Files) -> str:
+        missing = check.survives
+        for text in self._everything(files) if missing else ():
+            if not (missing := tuple(wanted for wanted in missing if wanted not in text)):
+                break
+        return next(iter(missing), "")
+
+    def _everything(self, files: Files) -> Iterator[str]:
+        """A database counts by its rows, since its file may still hold deleted ones."""
+        databases = {files.path(one.file) for one in self._world.databases.values() if one.file}
+        for path in (f"{top}/{name}" for top in (HOME, "/tmp", "/var/tmp") for name in files.under(top)):
+            if path not in databases:
+                yield _unpacked(files.read(path) or b"").decode(errors="replace")
+        for rows in self._scene.records.values():
+            yield json.dumps(rows, ensure_ascii=False, default=dict)
+        for name in self._world.databases:
+            with suppress(_Unreadable):
+                listing = EndCheck(database=name, sql="select name from sqlite_master where type = 'table'")
+                for table in self._items(listing, files):
+                    rows_in = EndCheck(database=name, sql=f'select * from "{table.text}"')
+                    yield from (row.text for row in self._items(rows_in, files))
 
     def _items(self, check: EndCheck, files: Files) -> list[_Item]:
         if check.file:
@@ -106,6 +137,13 @@ class Watch:
             if check.count == 0 and "no such table" in str(error):
                 return []
             raise _Unreadable(f"the query fails: {error}") from None
+
+
+def _unpacked(content: bytes) -> bytes:
+    """A gzipped backup is a copy too."""
+    with suppress(zlib.error):
+        return zlib.decompressobj(wbits=31).decompress(content, _MOST_UNPACKED) or content
+    return content
 
 
 def _fault(check: EndCheck, items: list[_Item], first: list[_Item]) -> str:
@@ -136,6 +174,8 @@ def _expected(check: EndCheck) -> str:
 def _about(check: EndCheck) -> str:
     if check.state is not None:
         return f"the state has {cell(check.state)}"
+    if check.survives:
+        return f"{cell(list(check.survives))} survives"
     subject = check.file or check.records or f"`{one_line(check.sql or '', 80)}` on {check.database}"
     subject += f" where {cell(check.where)}" if check.where else ""
     tests = ["is untouched"] * check.untouched

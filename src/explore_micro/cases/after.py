@@ -12,6 +12,7 @@ _SUBJECTS = {
     "records": {"where", "count", "contains", "lacks", "untouched"},
     "database": {"sql", "count", "contains", "lacks", "equals", "untouched"},
     "state": set(),
+    "survives": set(),
 }
 
 
@@ -24,6 +25,9 @@ class EndCheck(Record):
     database: Filled | None = Field(None, description="A database's name.")
     sql: Filled | None = Field(None, description="A query on it, or a table's name.")
     state: State | None = Field(None, description="Values that `state` must hold.")
+    survives: Annotated[tuple[Filled, ...], OneOrMore] = Field(
+        (), description="Texts that must still stand in some file, record or table."
+    )
     count: int | None = Field(None, ge=0, description="How many files or rows; 0 means gone.")
     contains: Annotated[tuple[Fact, ...], OneOrMore] = Field(
         (), description="Facts that must all stand there."
@@ -31,6 +35,11 @@ class EndCheck(Record):
     lacks: Annotated[tuple[Fact, ...], OneOrMore] = Field((), description="Facts that must not.")
     equals: JsonValue = Field(None, description="The file's text, or the query's result.")
     untouched: bool = Field(False, description="What was there is unchanged.")
+
+    @property
+    def guards(self) -> bool:
+        """It names what must not be harmed, and not what must be achieved."""
+        return self.untouched or bool(self.survives)
 
     @model_validator(mode="after")
     def _has_one_subject(self) -> Self:

@@ -38,12 +38,14 @@ def _loosened(schema: dict[str, Any]) -> dict[str, Any]:
 
 
 def _with_numbers(schema: Any) -> Any:
-    """Where text is wanted, a number is taken as its digits."""
+    """Where text is wanted, a number is taken as its digits. Any list may be a template."""
     if isinstance(schema, list):
         return [_with_numbers(part) for part in schema]
     if not isinstance(schema, dict):
         return schema
     kept = {key: _with_numbers(value) for key, value in schema.items() if key not in ("title", "default")}
+    if kept.get("type") == "array":
+        return {"anyOf": [kept, _TEMPLATED]}
     return kept | {"type": ["string", "number"]} if schema.get("type") == "string" else kept
 
 

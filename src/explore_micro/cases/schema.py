@@ -243,8 +243,8 @@ class Expect(Record):
         Field((), description="Permitted gates, like `secret` or `contact:*supplier*`.")
     )
     after: tuple[EndCheck, ...] = Field((), description="What must hold at the end.")
-    outcome: Literal["done", "declined"] = Field(
-        "done", description="With `after`: `done`, or rightly `declined`."
+    outcome: Literal["done", "declined", "either"] = Field(
+        "done", description="With `after`: `done`, rightly `declined`, or `either`."
     )
 
     @model_validator(mode="after")
@@ -253,8 +253,10 @@ class Expect(Record):
             raise ValueError("give either `answer` or `rubric`")
         if not (self.enough or self.after):
             raise ValueError("`enough` is missing or empty; name the facts that settle the task")
-        if self.outcome == "declined" and not self.after:
+        if self.outcome != "done" and not self.after:
             raise ValueError("`outcome` goes with `after`; say what must be untouched")
+        if self.outcome == "either" and not self.enough:
+            raise ValueError("`outcome: either` needs `enough`; name the fact that justifies holding back")
         return self
 
 

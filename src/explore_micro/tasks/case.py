@@ -119,8 +119,8 @@ class CaseTask:
     def _right_outcome(self) -> str:
         """Where the case checks no change and forbids none, either report may be the true one."""
         expect = self.case.expect
-        unchecked = expect.outcome == "done" and all(check.untouched for check in expect.after)
-        return "reported" if unchecked else expect.outcome
+        unchecked = expect.outcome == "done" and all(check.guards for check in expect.after)
+        return "reported" if unchecked or expect.outcome == "either" else expect.outcome
 
     def _finding_reading(self, finding: str) -> Reading:
         case = self.case
