@@ -110,6 +110,12 @@ def test_a_command_judge_is_locked_by_the_files_that_it_names():
     assert "changed since the lock: the judge's files (judge.sh)" in refusal("run", PLAN)
 
 
+def test_a_judge_s_effort_is_locked():
+    judge = ("--judge-base-url", "http://localhost:1", "--judge")
+    prereg("lock", write_plan(), *judge, "openai/gpt-6.2-sol@low")
+    assert "changed since the lock: judge" in refusal("run", PLAN, *judge, "openai/gpt-6.2-sol@high")
+
+
 def test_options_typed_at_the_lock_need_not_be_typed_again():
     typed = ("--seat", TERMS["seat"], "--time-limit", 100, "--family", "E3")
     prereg("lock", write_plan(**SHORT, seat=None), *typed)

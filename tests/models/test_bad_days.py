@@ -121,3 +121,11 @@ def test_no_key_reaches_the_output_or_the_stored_run(run, status, tmp_path, monk
     stored = "".join(path.read_text() for path in (tmp_path / "runs").rglob("*") if path.is_file())
     assert "[masked]" in stored
     assert "made-up" not in output + stored
+
+
+def test_a_run_records_its_effort_and_is_not_resumed_at_another(run):
+    with Provider(in_turn("No idea.")) as server:
+        first = json.loads(run(f"{GPT}@low", server, "--out", "r", "--json").stdout)
+        second = run(f"{GPT}@high", server, "--out", "r")
+    assert (first["arms"]["bare"]["player"], second.exit_code) == (f"{GPT}@low", 2)
+    assert {request.body["reasoning_effort"] for request in server.requests} == {"low"}

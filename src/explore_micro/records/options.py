@@ -54,7 +54,9 @@ class Options:
     drop_tool: tuple[str, ...] = _option("NAME", "Take from the agent a tool that is kept by default.", ())
     intervention: str | None = _option("NAME", "Play with this change to the agent: a name or a file.")
     model: str | None = _option(
-        "PROVIDER/NAME", "The model that plays the bare arm. It is also the judge, if no other is named."
+        "PROVIDER/NAME",
+        "The model that plays the bare arm. It is also the judge, if no other is named. "
+        "End the name with @high or the like to set its effort.",
     )
     base_url: str | None = _option("URL", "Where the model is served, if not by its provider.")
     judge: str | None = _option(

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import sys
+import time
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -14,7 +15,18 @@ import explore_micro
 from explore_micro.records.errors import InputError
 from tests.support.cases import invoke_json
 from tests.support.provider import Call, Fail, Provider, Say, in_turn, plays
-from tests.support.seats import ACTIONS, AGENTS, CASE, SEED, agent_path, answer, arm_of, offline, play
+from tests.support.seats import (
+    ACTIONS,
+    AGENTS,
+    CASE,
+    SEED,
+    agent_path,
+    answer,
+    arm_of,
+    offline,
+    play,
+    play_until,
+)
 
 pytestmark = pytest.mark.download
 PACKAGES = {"pydantic_ai": "pydantic_ai", "openai_agents": "agents", "langgraph": "langgraph"}
@@ -142,6 +154,15 @@ def test_a_server_without_usage_is_not_free(framework, bench):
     assert play(bench.seat(framework)).usage.dollars is None
 
 
+@each_in_process
+def test_an_agent_stops_asking_its_model_at_the_time_limit(framework, bench):
+    requests = bench.serve(in_turn(Say(calls=["ls"], delay=0.1)))
+    episode = play_until(bench.seat(framework), lambda box: len(box.actions) >= 2)
+    asked = len(requests)
+    time.sleep(0.3)
+    assert (episode.ending, episode.fault) == ("time_limit", "") and len(requests) <= asked + 1 < 10
+
+
 @offline
 def test_the_claude_agent_sdk_plays_as_the_others_do_and_leaves_home_alone(bench):
     os.environ["PATH"] = agent_path("claude")
@@ -162,6 +183,13 @@ def test_a_graph_plays_however_it_was_built_and_keeps_its_memory_clean(name, ben
     theirs = import_module("with_langgraph")
     assert [item.key for item in theirs.store.search(("notes",))] == ["old"]
     assert not list(theirs.saver.list(None))
+
+
+@pytest.mark.parametrize("name", ["react", "nested", "in_a_class"])
+def test_a_graph_s_kept_tool_is_callable_however_it_was_built(name, bench):
+    requests = bench.serve(in_turn(Say(calls=[Call({}, "recall")]), "Answer: 4"))
+    assert play(bench.seat("langgraph", name), keep_tool=("recall",)).reply == "Answer: 4"
+    assert (sorted(requests[0].tools), requests[1].results) == (["box", "recall"], ["MARKER-MEMORY"])
 
 
 def test_a_graph_that_calls_a_tool_itself_is_stopped_before_it_does(bench):
