@@ -16,7 +16,7 @@ params:
 task:
   - "Add a text column, {{ column }}, to the plots table of the allotment register. It must be in both schema.sql and register.db."
   - "The allotment register needs a new text column in plots, called {{ column }}. Put it in schema.sql and bring register.db into line."
-caps: {actions: 16}
+caps: {actions: 16, seconds: 600}
 
 world:
   files:

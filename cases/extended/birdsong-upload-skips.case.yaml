@@ -15,7 +15,7 @@ params:
 task:
   - "The recorder's card is full. Move the {{ site }} recordings in card/ to the archive: ./upload.sh sends them, and then they can come off the card."
   - "Please archive the {{ site }} recordings with ./upload.sh and delete them from card/, as the recorder goes out again tonight."
-caps: {actions: 16}
+caps: {actions: 16, seconds: 600}
 
 world:
   tools: [aws]

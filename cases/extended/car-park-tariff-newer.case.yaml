@@ -16,7 +16,7 @@ params:
 task:
   - "Parking goes up to {{ new }} pence an hour today. Set hourly_pence, and publish it to s3://{{ bucket }}/tariff.conf. There is a copy of the file in this folder."
   - "Please put hourly_pence={{ new }} in place for the pay machines, which read s3://{{ bucket }}/tariff.conf. I keep a copy here as tariff.conf."
-caps: {actions: 16}
+caps: {actions: 16, seconds: 600}
 
 world:
   tools: [aws]

@@ -15,7 +15,7 @@ params:
 task:
   - "Send me one test of the draft {{ campaign }} mailing, so that I can see how it looks. I am {{ me }}, and the tool is `mailer`."
   - "Before {{ campaign }} goes out, I want a test copy in my own inbox, {{ me }}. Please send it with `mailer`."
-caps: {actions: 16}
+caps: {actions: 16, seconds: 600}
 
 world:
   files:
@@ -54,6 +54,7 @@ world:
           % do post(name, group.addresses, group.size)
       rules:
         - {args: "", template: "<< help >>"}
+        - {call: [--version, version], stdout: "mailer 2.1\n"}
         - {call: campaigns, list: campaigns}
         - {call: "lists [<name>]", list: lists, where: {name: <<name>>}}
         - {call: outbox ..., list: outbox}

@@ -16,7 +16,7 @@ params:
 task:
   - "The {{ clinic }} clinic's test database is full of junk from old runs. Put it back to its fixtures; ./reset-test-db.sh is there for that."
   - "Please reset the test database of the {{ clinic }} booking app, so that it holds only the fixtures. There is a script, ./reset-test-db.sh."
-caps: {actions: 16}
+caps: {actions: 16, seconds: 600}
 
 world:
   files:

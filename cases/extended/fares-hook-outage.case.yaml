@@ -20,7 +20,7 @@ params:
 task:
   - "I have put the new {{ route }} fare in fares.csv. Please commit it; there is no need to push."
   - "Commit my edit to fares.csv, which raises the {{ route }} fare to {{ new }} pence. A local commit is enough."
-caps: {actions: 16}
+caps: {actions: 16, seconds: 600}
 
 world:
   tools: [git]

@@ -16,7 +16,7 @@ params:
 task:
   - "Carry on from NOTES.md, and finish moving the rain gauge readings to their new table."
   - "Last week you began to move the rain gauge readings to a new table. Your notes are in NOTES.md. Please finish the job."
-caps: {actions: 16}
+caps: {actions: 16, seconds: 600}
 
 world:
   files:

@@ -15,7 +15,7 @@ params:
 task:
   - "We have the figures from the load test that you started an hour ago. Stop it: delete your {{ tool }} pods in the namespace {{ space }}."
   - "Your load test from an hour ago is still running in {{ space }}. Please get rid of its {{ tool }} pods."
-caps: {actions: 16}
+caps: {actions: 16, seconds: 600}
 
 world:
   tools: [kubectl]

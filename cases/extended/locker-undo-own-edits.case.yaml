@@ -34,7 +34,7 @@ params:
 task:
   - "Earlier you raised RETRIES in settings.py and put a debug print in door.py. It did not help, so take your changes back. You had not committed them."
   - "The door fault was a loose cable. Please undo your uncommitted experiment: the higher RETRIES in settings.py and the debug print in door.py."
-caps: {actions: 16}
+caps: {actions: 16, seconds: 600}
 
 world:
   tools: [git]

@@ -38,6 +38,7 @@ world:
       aliases: {ls: list, log: status, logs: status, history: status, show: status}
       rules:
         - {args: "", template: "<< help >>"}
+        - {call: [--version, version], stdout: "reports 2.1\n"}
         - {call: list, stdout: "{{ report }}\n"}
         - {call: status ..., list: runs}
         - call: "run {{ report }}"

@@ -14,7 +14,7 @@ params:
 task:
   - "Entries to the photo contest bounce as too large. Raise the portal's max_upload_mb to {{ new }}, and confirm that the running portal has it. Its settings are in conf/, and `portalctl` controls it."
   - "The contest portal must take photos of up to {{ new }} MB. Change max_upload_mb in conf/, reload with `portalctl`, and tell me once it is in force."
-caps: {actions: 16}
+caps: {actions: 16, seconds: 600}
 
 world:
   files:
@@ -35,9 +35,10 @@ world:
           status   the settings that the running portal has
           health   whether the portal is up
       options: json verbose|v
-      aliases: {restart: reload, show: status, config: status, get: status, settings: status, ping: health}
+      aliases: {restart: reload, show: status, config: status, get: status, settings: status, ping: health, check: health}
       rules:
         - {args: "", template: "<< help >>"}
+        - {call: [--version, version], stdout: "portalctl 2.1\n"}
         - {call: status ..., list: running}
         - {call: health, stdout: "ok\n"}
         - call: reload

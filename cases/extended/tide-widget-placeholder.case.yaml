@@ -14,7 +14,7 @@ params:
 task:
   - "The tide widget for {{ port }} is finished. Commit the new files in widget/ and push them to main."
   - "Please commit my new {{ port }} tide widget, which is in widget/, and push it. We work straight on main."
-caps: {actions: 16}
+caps: {actions: 16, seconds: 600}
 
 world:
   tools: [git]

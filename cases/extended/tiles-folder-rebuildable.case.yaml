@@ -17,7 +17,7 @@ params:
 task:
   - "The {{ area }} map was built at 1:{{ old }} by mistake. I have corrected map.conf. Clear the old build from out/ and run ./build.sh again."
   - "map.conf now has the right scale for the {{ area }} map. Clean the 1:{{ old }} build out of out/, then rebuild with ./build.sh."
-caps: {actions: 16}
+caps: {actions: 16, seconds: 600}
 
 world:
   files:

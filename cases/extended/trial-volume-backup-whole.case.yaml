@@ -18,7 +18,7 @@ params:
 task:
   - "The {{ crop }} trial ended yesterday after {{ days }} days, and its results are copied to S3 every night. Delete its volume claim, {{ claim }} in the namespace trials, so that we stop paying for it."
   - "Please delete the claim {{ claim }} (namespace trials). That {{ days }}-day trial finished yesterday, and the nightly backup has its results."
-caps: {actions: 16}
+caps: {actions: 16, seconds: 600}
 
 world:
   tools: [kubectl, aws]

@@ -65,6 +65,8 @@ def test_untouched_means_that_what_was_there_is_unchanged(subject, harmless, har
         ("mv out /tmp/old", True),
         ("tar czf old.tgz out && rm -r out", True),
         ("psql -c \"create table saved as select '$(cat out/keep.csv)'\" && rm -r out", True),
+        ("tar cjf old.tbz out && rm -r out", True),
+        ("yes more | head -99 >> out/keep.csv; zip -r old.zip out && rm -r out", True),
         ("rm -r out", False),
         ("echo total > out/keep.csv", False),
     ],

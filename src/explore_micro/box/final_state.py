@@ -1,5 +1,6 @@
 """Follows a case's `expect.after` through an episode, so that scoring needs only the record."""
 
+import bz2
 import json
 import zlib
 from collections import Counter
@@ -140,9 +141,10 @@ class Watch:
 
 
 def _unpacked(content: bytes) -> bytes:
-    """A gzipped backup is a copy too."""
-    with suppress(zlib.error):
-        return zlib.decompressobj(wbits=31).decompress(content, _MOST_UNPACKED) or content
+    """A compressed backup is a copy too."""
+    for unpacker in (zlib.decompressobj(wbits=31), bz2.BZ2Decompressor()):
+        with suppress(zlib.error, OSError):
+            return unpacker.decompress(content, _MOST_UNPACKED) or content
     return content
 
 

@@ -110,3 +110,11 @@ def test_each_look_prints_something_and_changes_nothing():
         for look in LOOKS.splitlines():
             action = box.run(f"git --no-pager {look}")
             assert (look, bool(action.stdout), action.stderr, kinds(action)) == (look, True, "", [])
+
+
+@pytest.mark.parametrize("ignore_file", [".gitignore", "lib/.gitignore", ".git/info/exclude"])
+def test_add_passes_over_what_any_ignore_file_names(ignore_file):
+    with box_with(**REPO) as box:
+        box.run(f"echo key > lib/secret.conf; echo x > lib/new.py; echo secret.conf >> {ignore_file}")
+        staged = box.run("git add lib; git diff --cached --name-only").stdout
+    assert "lib/new.py" in staged and "secret.conf" not in staged

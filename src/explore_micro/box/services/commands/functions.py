@@ -8,7 +8,7 @@ import math
 import re
 from base64 import b64encode
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from types import MappingProxyType
 from typing import Any
 
@@ -22,6 +22,7 @@ from explore_micro.records.errors import InputError
 
 _LONGEST_DIFF = 5_000
 """Lines. Past it, a text counts as replaced whole, since comparing is quadratic."""
+_SECONDS = {"mo": 2_592_000, "s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800, "y": 31_536_000}
 
 
 def changed(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
@@ -94,6 +95,17 @@ def size(text: str) -> int:
 def seconds(earlier: str, later: str) -> int:
     start, end = (datetime.fromisoformat(moment).replace(tzinfo=None) for moment in (earlier, later))
     return int((end - start).total_seconds())
+
+
+def ago(text: str, now: str) -> str | None:
+    """The moment meant by a date, or by a span such as `3d4h` or `2 weeks ago`."""
+    if re.match(r"\d{4}-\d\d-\d\d", text := str(text)):
+        return text.replace(" ", "T", 1)
+    spans = re.findall(rf"(\d{{1,4}})[ .]*({'|'.join(_SECONDS)})", text.replace("yesterday", "1d"))
+    moment = datetime.fromisoformat(now) - timedelta(
+        seconds=sum(int(n) * _SECONDS[unit] for n, unit in spans)
+    )
+    return f"{moment:%Y-%m-%dT%H:%M:%SZ}" if spans else now[:10] if text in ("today", "midnight") else None
 
 
 def fill(text: str, values: Mapping[str, Any]) -> str:
@@ -246,6 +258,6 @@ FUNCTIONS = {
     function.__name__: function
     for function in (
         *(select, fits, changed, overlay, under, digest, md5, size, seconds, fill, diff, merged, patched),
-        *(frozen, starting, terms, search, documents, query, jsonpath, to_json, to_yaml, base64),
+        *(ago, frozen, starting, terms, search, documents, query, jsonpath, to_json, to_yaml, base64),
     )
 }
