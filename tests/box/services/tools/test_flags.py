@@ -29,6 +29,7 @@ READ = ">/dev/null; aws s3 cp s3://b/k -"
         ("git log --all --format=%s --until=2026-10-01", "Old"),
         ("git log --all --format=%s --since='2 days ago'", "New"),
         ("git log --all --format=%s --since=teatime || echo refused", "refused"),
+        ("echo key > b.txt; git add -N b.txt; git diff | tail -1; git diff --cached | grep -c key", "+key 0"),
         ("git branch --sort=-committerdate", "next * main"),
         ("kubectl get po -o name --sort-by=.metadata.creationTimestamp", "pod/b pod/a"),
         ("kubectl get po -o name --sort-by='.status.containerStatuses[0].restartCount'", "pod/b pod/a"),
