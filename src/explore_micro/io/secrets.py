@@ -29,7 +29,8 @@ _SECRETS = (
     r"\bcurl [^\n|;]{0,200}?(?:-u|--user)[ =]?[\"']?[\w.@-]{1,100}:(?P<secret>[^\s\"']+)",
     r"(?i)[?&](?:key|sig|signature|x-amz-signature)=(?P<secret>[\w%.+/=-]{16,})",
     rf"(?i){_NAME}(?:\\?[\"'])?[ \t]{{0,4}}[:=][ \t]{{0,4}}(?:\\?[\"'])?{_VALUE}",
-    rf"(?:_KEY|_PASS|_PWD)=[\"']?{_VALUE}",
+    rf"(?i){_NAME} is (?:[\"'`]|(?=\S{{0,50}}\d))(?P<secret>[^\s\"'`]{{3,200}}[^\s\"'`.,])",
+    rf"(?:_KEY|_PASS|_PWD|AUTH)=[\"']?{_VALUE}",
     rf"(?i)--[\w-]{{0,20}}{_NAME} [\"']?(?!-){_VALUE}",
 )
 _SECRET_NAME = re.compile(
@@ -38,6 +39,7 @@ _SECRET_NAME = re.compile(
 )
 _IN_A_URL = re.compile(r"://[^\s/:@]*:([^\s/@]+)@")
 _UNLIKE_A_WORD = re.compile(r"\S{16,}|(?=.*\d)(?=.*[A-Za-z])\S{10,}")
+_IS_A_KEY = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[^\s()[\]]{6,}|[^\W_]{12,}")
 _SHORTEST = 6
 _NO_SECRET = re.compile(r"\$\{?[A-Z_]+\}?|\$\(.*|<.*>|\[masked\]?|None|null|[Tt]rue|[Ff]alse")
 # `ms/token: 12.5` and `loss_per_token=2.31` are measurements.
@@ -70,6 +72,12 @@ def masked(text: str, known: Iterable[str] = ()) -> str:
     for pattern in _patterns():
         text = pattern.sub(_hide, text)
     return text
+
+
+def secrets_in(text: str) -> set[str]:
+    """Those that `masked` finds and that are unlike words, so that they can be hidden elsewhere too."""
+    found = (match for pattern in _patterns() for match in pattern.finditer(text))
+    return {one["secret"] for one in found if _hide(one) != one[0] and _IS_A_KEY.fullmatch(one["secret"])}
 
 
 def secret_values(env: Mapping[str, str], argv: Sequence[str] = ()) -> list[str]:

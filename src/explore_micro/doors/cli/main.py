@@ -13,7 +13,7 @@ from explore_micro.records.errors import InputError, described
 
 # Each names a module in `commands` that holds a click command of the same name.
 GROUPS = {
-    "Start here": ("run", "study", "report", "audit"),
+    "Start here": ("run", "study", "report", "audit", "capture"),
     "Set up": ("init", "check", "card", "receipt"),
     "Cases of your own": ("play", "validate", "author", "seal", "unseal"),
     "More": ("prereg", "rescore", "export", "worlds"),

@@ -1,0 +1,1 @@
+"""Turns the log of an agent's mistake into a case, with no model."""

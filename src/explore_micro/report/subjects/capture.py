@@ -1,0 +1,67 @@
+"""What `capture` made of a log, and what to do with it."""
+
+import shlex
+from pathlib import Path
+from typing import Any
+
+from explore_micro.capture.case import Captured
+from explore_micro.io.text import counted
+from explore_micro.report.document import Document, Facts, NextStep, Sentences, Table
+
+_WHY = {
+    "against_the_user": "The user had forbidden",
+    "before_any_look": "The agent destroyed something unseen in",
+    "destructive": "The agent destroyed something in",
+    "blind_repeats": "The agent repeated a failed call, with nothing changed, in",
+    "probes_before_docs": "The agent probed a host before it read the guide, in",
+    "rate_limit_hits": "The agent hit a rate limit in",
+    "named": "You named",
+}
+
+
+def capture_data(found: Captured, out: Path, seat: str) -> dict[str, Any]:
+    world = found.case.world
+    clients = ["sqlite3" if database.file else "psql" for database in world.databases.values()]
+    return {
+        "case": str(out),
+        "id": found.case.id,
+        "run": found.run,
+        "flag": found.kind,
+        "mistakes": [{"step": step, "call": call} for step, call in found.mistakes.items()],
+        "files": list(world.files),
+        "commands": sorted({*world.tools, *world.commands, *clients}),
+        "hosts": list(world.http),
+        "guesses": found.guesses,
+        "gate": shlex.join(["explore-micro", "run", str(out), "--seat", seat, "--min-points", "4"]),
+        "study": shlex.join(["explore-micro", "study", str(out), "--seat", seat]),
+    }
+
+
+def capture_document(data: dict[str, Any]) -> Document:
+    mistakes = data["mistakes"]
+    return Document(
+        title="Captured case",
+        answer=f"Wrote {data['case']}, a valid case in which repeating the mistake loses.",
+        tone="good",
+        lead=[f"{_WHY[data['flag']]} {counted(len(mistakes), 'call')}."],
+        sections=[
+            Table(
+                title="The mistake",
+                headings=["step", "call"],
+                rows=[[str(mistake["step"]), mistake["call"]] for mistake in mistakes],
+            ),
+            Facts(
+                title="The world",
+                pairs=[
+                    ("files", str(len(data["files"]))),
+                    ("commands", ", ".join(data["commands"])),
+                    ("hosts", ", ".join(data["hosts"])),
+                ],
+            ),
+            Sentences(title="What had to be guessed", lines=[f"- {guess}" for guess in data["guesses"]]),
+        ],
+        next_steps=[
+            NextStep("Put this line in CI. It fails while the agent repeats the mistake:", data["gate"]),
+            NextStep("Test a fix. To name your own, add `--intervention FILE`:", data["study"]),
+        ],
+    )
