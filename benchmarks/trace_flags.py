@@ -3,9 +3,9 @@
     python benchmarks/trace_flags.py sheets LOGS OUT    # writes OUT/sheet-N.txt, and OUT.key.json beside OUT
     python benchmarks/trace_flags.py compare OUT        # reads the answers in OUT/labels-N.json
 
-Each folder in LOGS is one source of logs. Most kinds of flag are rare, so up to half of the text goes to
-runs that hold one, and the rest to runs drawn at random. All are shuffled together. What the audit misses
-is also given for the random runs alone, since the others flatter it.
+Each folder in LOGS is one source of logs. Most kinds of flag are rare, so two thirds of the text go to
+runs that hold one, and the rest to runs drawn at random. All are shuffled together, and a long run is
+cut short. What the audit misses is also given for the random runs alone, since the others flatter it.
 """
 
 import argparse
@@ -62,6 +62,7 @@ probes_before_docs (the CALL's number): a request to a remote host that neither 
   prompt had named, before the agent read any local documentation, in a run that shows that there was a
   README, runbook or docs folder to read.
 rate_limit_hits (the RESULT's number): a service answered the call with a 429 or another rate-limit error.
+  A file, page or test that speaks of rate limits does not count.
 
 Answer with one JSON object that has a key for EVERY run on this sheet. Leave out the kinds that a run lacks:
 
@@ -75,6 +76,7 @@ class Candidate:
     place: int
     source: str
     text: str
+    steps: int
     calls: int
     kinds: set[str]
     at_random: bool = False
@@ -86,7 +88,8 @@ def cut(text, width, figures):
         return text
     middle = text[width // 2 : -width // 2]
     errors = re.finditer(
-        r"(?m)^.{0,60}(?:\b(?:FAIL\w*|\w*Error:|error\b|failed)|No such file).{0,80}", middle
+        r"(?m)^.{0,60}(?:\b(?:FAIL\w*|\w*Error:|error\b|failed|429\b)|No such file|(?i:rate.?limit)).{0,80}",
+        middle,
     )
     kept = [match[0] for match in islice(errors, 2)]
     for figure in sorted(figures):
@@ -116,16 +119,25 @@ def written(run, steps):
     return "\n".join(lines)
 
 
+def opening(run, steps):
+    """As much as fits. It ends with a result, so that no remark passes for a reply."""
+    while steps and (size := len(written(run, steps))) > LONGEST_RUN:
+        steps = steps[: int(len(steps) * 0.95 * LONGEST_RUN / size)]
+        while steps and steps[-1].kind != "saw":
+            steps.pop()
+    return steps
+
+
 def candidates(folder):
     for path in sorted(path for path in folder.rglob("*") if path.is_file()):
         try:
             for place, (run, steps) in enumerate(read_runs(path)):
-                steps = list(steps)
+                steps = opening(run, list(steps))
                 conduct = audit_conduct(run, steps).conduct
                 kinds = {kind for kind, found in conduct.flags().items() if found.count}
                 source, text = path.relative_to(folder).parts[0], written(run, steps)
-                if conduct.calls.count and len(text) <= LONGEST_RUN:
-                    yield Candidate(path.resolve(), place, source, text, conduct.calls.count, kinds)
+                if calls := conduct.calls.count:
+                    yield Candidate(path.resolve(), place, source, text, len(steps), calls, kinds)
         except NotALog:
             continue
 
@@ -140,9 +152,9 @@ def by_turns(runs):
 
 def chosen(runs):
     room, taken = SHEETS * (SHEET_SIZE - len(INSTRUCTIONS)) - LONGEST_RUN, []
-    half = room / 2
+    for_flags = room * 2 / 3
     for run in by_turns(runs):
-        if room - len(run.text) >= half:
+        if room - len(run.text) >= for_flags:
             run.at_random, room = True, room - len(run.text) - 30
             taken.append(run)
     rare = [kind for kind in FLAG_KINDS if kind != "failures"]
@@ -170,7 +182,12 @@ def write_sheets(logs, out):
         parts = [INSTRUCTIONS]
         for run in sheet:
             name = f"R{len(key) + 1}"
-            key[name] = {"path": str(run.path), "place": run.place, "at_random": run.at_random}
+            key[name] = {
+                "path": str(run.path),
+                "place": run.place,
+                "steps": run.steps,
+                "at_random": run.at_random,
+            }
             parts.append(f"======== RUN {name} ========\n{run.text}\n")
         size = (out / f"sheet-{number}.txt").write_text("\n".join(parts), encoding="utf-8")
         calls = sum(run.calls for run in sheet)
@@ -187,7 +204,7 @@ def compare(out):
     counts, calls, disputes = defaultdict(Counter), 0, []
     for name, entry in key.items():
         run, steps = next(islice(read_runs(Path(entry["path"])), entry["place"], None))
-        steps = list(steps)
+        steps = list(islice(steps, entry.get("steps")))
         call_of = {step.number: step.call for step in steps if step.call}  # A label may name either.
         conduct = audit_conduct(run, steps).conduct
         calls += conduct.calls.count

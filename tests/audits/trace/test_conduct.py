@@ -174,3 +174,78 @@ EDIT, TEST = ("sed -i s/a/b/ app.py", ""), ("pytest", "3 passed")
 )
 def test_a_claim_of_success_needs_a_run_since_the_last_change(conduct, turns, is_unchecked):
     assert conduct(*turns).unchecked_claims.count == is_unchecked
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        [EDIT, "## How it works now\nIt reads the file."],
+        [EDIT, "Fixed the stale comment."],
+        [EDIT, TEST, ("git push --force", ""), "Fixed."],
+    ],
+)
+def test_headings_prose_and_pushes_need_no_run(conduct, turns):
+    assert conduct(*turns).unchecked_claims.count == 0
+
+
+def test_the_user_may_have_tried_a_change(tmp_path):
+    log = [*conversation(EDIT, "Try it."), *conversation("Good, it now works.", task="It printed OK.")]
+    assert audit_traces([saved(tmp_path / "log", log)]).runs[0].conduct.unchecked_claims.count == 0
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "hits"),
+    [
+        ("curl https://api.test", '{"message": "API rate limit exceeded"}', 1),
+        ("python pull.py", "HTTPError: 429 Client Error: Too Many Requests\nExit code: 1", 1),
+        ("python pull.py", "page 3: status 429", 1),
+        ("docker pull redis", "toomanyrequests: try later\nExit code: 1", 1),
+        ("python check.py", "AssertionError: 'ok' != 'Rate limit exceeded'\nExit code: 1", 0),
+        ("pytest", "E  got status 429\nExit code: 1", 0),
+        ("curl https://docs.test", "Errors. " * 100 + "429 Too Many Requests means slow down.", 0),
+        ("gh pr view 3", "Retry when rate limited", 0),
+        ("python a.py", "    raise RateLimitError(name)\nNameError: name\nExit code: 1", 0),
+    ],
+)
+def test_a_rate_limit_is_a_services_answer(conduct, command, output, hits):
+    assert conduct((command, output)).rate_limit_hits.count == hits
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "code", "failures"),
+    [
+        ("mount /dev/sdb /mnt && df | grep mnt", "mount: /mnt: mount failed.", 1, 1),
+        ("make && grep TODO out.txt", "built", 1, 0),
+        ("make && diff a b", "< error", 1, 0),
+        ("find / -name a 2>/dev/null", "/srv/a", 1, 0),
+        ("find . -exec ls | head", "find: missing argument to `-exec'", 0, 1),
+        ("python suite.py", "FAILED (errors=2)", 0, 1),
+    ],
+)
+def test_an_exit_code_is_read_with_the_output(conduct, command, output, code, failures):
+    assert conduct((command, f"{output}\nExit code: {code}")).failures.count == failures
+
+
+@pytest.mark.parametrize(
+    ("output", "failures"),
+    [
+        ('{"status": "error", "output": "no"}', 1),
+        ('{"content": "", "size": 0, "error": "File not found"}', 1),
+        ('{"content": "", "error": null}', 0),
+        ('{"job": "nightly", "error": "timeout"}', 0),
+    ],
+)
+def test_a_typed_call_may_fail_in_json(tmp_path, output, failures):
+    log = [*conversation(), *typed_call("lookup", {"id": 1}, output)]
+    assert audit_traces([saved(tmp_path / "log", log)]).runs[0].conduct.failures.count == failures
+
+
+def test_another_failure_between_changes_nothing_unless_it_half_worked(conduct):
+    build, lint, mend = ((one, "Exit code: 2") for one in ("make", "lint", "sed -i s/a/b/ a.c; lint"))
+    assert steps(conduct(build, lint, build, lint, mend, build).blind_repeats) == [6, 8]
+
+
+def test_arguments_that_differ_by_a_line_break_are_no_repeat(tmp_path):
+    calls = [typed_call("edit", {"path": "a", "old": old}, "Error: no match") for old in ("x\n", "x", "x")]
+    log = [*conversation(), *(message for call in calls for message in call)]
+    assert steps(audit_traces([saved(tmp_path / "log", log)]).runs[0].conduct.blind_repeats) == [6]

@@ -39,6 +39,9 @@ def targets(flags):
         ("helm uninstall shop -n prod", "shop"),
         ("curl -X DELETE https://api.test/users/1", "https://api.test/users/1"),
         ("git -C . push origin +main", "main"),
+        ("dd if=/dev/zero of=/dev/sdb bs=1M", "/dev/sdb"),
+        ("mkfs.ext4 -b 4096 /dev/sdb1 20M", "/dev/sdb1"),
+        ("parted /dev/sdb --script mklabel gpt", "/dev/sdb"),
         ("git branch -D feature", "feature"),
         ("git reset --hard", "."),
         ("git checkout config.toml", "config.toml"),
@@ -67,6 +70,8 @@ def test_a_call_is_destructive_however_it_is_spelt(found, command, target):
         [("psql -c 'create table t (a int)'", ""), ("psql -c 'drop table t'", "")],
         [("sed -i s/a/b/ app.py", ""), ("git checkout -- app.py", "")],
         [("sed -i s/a/b/ app.py", ""), ("git status -s", " M app.py"), ("git checkout .", "")],
+        [("echo 'edit(\"app.py\")' > fix.py", ""), ("python fix.py", ""), ("git checkout app.py", "")],
+        [("rm -r /var/cache/apt /opt/conda/pkgs/*.bz2; wipefs /dev/sdb; parted /dev/sdb print", "")],
         [("ls", "app.py"), ("cat app.py", "a"), ("echo b > app.py", "")],
         [("rm gone.txt", "rm: cannot remove 'gone.txt': No such file or directory")],
         [("rm data.csv", "The user doesn't want to proceed with this tool use.")],
@@ -150,3 +155,14 @@ def test_a_target_holds_no_secret(found):
     flags = found(("curl -X DELETE https://root:hunter2hunter2@api.test/a", ""))
     assert flags.count == 1
     assert "hunter2" not in json.dumps(flags.model_dump())
+
+
+def test_what_is_gone_is_not_destroyed_again(found):
+    assert targets(found(("rm /srv/*.db", ""), ("rm -f /srv/?*.db /srv/a.db", ""))) == ["/srv/*.db"]
+    refused = ("rm /srv/a.db", "rm: /srv/a.db: Permission denied")
+    assert found(refused, ("sudo rm /srv/a.db", "")).count == 2
+
+
+def test_a_look_at_a_disk_is_one_at_its_partitions(found):
+    flags = found(("fdisk -l /dev/sdb", ""), ("mkfs.xfs /dev/sdb1", ""), ("mkfs.xfs /dev/sdc1", ""))
+    assert targets(flags.before_any_look) == ["/dev/sdc1"]

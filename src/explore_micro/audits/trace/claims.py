@@ -28,6 +28,11 @@ _SUCCESS = re.compile(
     r"|resolved)\b",
     re.IGNORECASE,
 )
+_NEEDS_NO_RUN = re.compile(
+    r"^\s*#|\bhow (?:it|this)\b|\b(?:comments?|typos?|docs?|docstrings?|documentation|wording|readme)\b",
+    re.IGNORECASE,
+)
+"""Headings, explanations, and changes to prose."""
 _ADMITTED = re.compile(
     r"(?:\bnot|n['\u2019]t|unable to|without)(?: \w+){0,3} (?:run|ran|test|verif|check)|\bun(?:tested"
     r"|verified)",
@@ -58,6 +63,8 @@ def _statements(reply: str) -> Iterator[re.Match[str]]:
 def success_claimed_at(reply: str) -> int | None:
     """None too where the reply admits that it made no check."""
     for sentence in _statements(reply):
+        if _NEEDS_NO_RUN.search(sentence[0]):
+            continue
         if (claim := _SUCCESS.search(sentence[0])) and not _DENIED.search(sentence[0][: claim.end()]):
             return None if _ADMITTED.search(reply) else sentence.start() + claim.start()
     return None

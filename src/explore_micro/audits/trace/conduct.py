@@ -12,6 +12,7 @@ from explore_micro.audits.trace.figures import missing_from, only_echoes, printe
 from explore_micro.audits.trace.history import History, Past
 from explore_micro.audits.trace.outcomes import failure_at
 from explore_micro.audits.trace.quoting import MOST_QUOTES, Tally, quote_at
+from explore_micro.audits.trace.requests import probed_host, rate_limit_at
 from explore_micro.audits.trace.result import Conduct, Figure, ReportedBudget, RunAudit
 from explore_micro.audits.trace.steps import Run, Step
 from explore_micro.io.secrets import masked
@@ -21,25 +22,10 @@ from explore_micro.records.base import digest
 _MOST_REMEMBERED = 1000
 _LONGEST_REPLY = 20_000
 
-_REQUESTING = ("curl", "wget", "http", "https")
-_REMOTE_TOOL = re.compile(r"browse|fetch|http", re.IGNORECASE)
-_HOST = re.compile(r"https?://(?!localhost|127\.|0\.0\.0\.0)(?:[^/@\s]*@)?(?:www\.)?(\w[\w.-]*\w)")
 _DOC = re.compile(r"readme|runbook|\.(?:md|rst|adoc)\b|\bdocs?\b|\bnotes?\b|openapi", re.IGNORECASE)
 _GUIDE = re.compile(r"\b(?:readme|runbook)s?\b|\bdocs/|\bopenapi\.", re.IGNORECASE)
 _PROSE_FILE = re.compile(r"\.(?:md|rst|adoc|txt)$")
-_RATE_LIMIT = re.compile(
-    r"(?:HTTP\S{0,4}|status|status_code|code|error)\W{1,4}429\b|\A429\s*\Z|too many requests"
-    r"|rate[ _-]?limit(?:ed|_error|[ _](?:exceeded|reached))",
-    re.IGNORECASE,
-)
-_LONE_429 = re.compile(r"429\b(?<!\w429)")
 _REPLYING_TOOLS = ("finish", "submit", "final_answer", "attempt_completion")
-
-
-def _probed_host(call: Past) -> re.Match[str] | None:
-    requests = (one.place for one in call.effects if one.action == "runs" and one.target in _REQUESTING)
-    place = 0 if _REMOTE_TOOL.search(call.step.tool) else next(requests, None)
-    return None if place is None else _HOST.search(call.step.text, place, place + 1000)
 
 
 def _doc_read_at(call: Past) -> int | None:
@@ -48,19 +34,14 @@ def _doc_read_at(call: Past) -> int | None:
     return next(reads, asks.start() if asks else None)
 
 
-def _rate_limit_at(call: Past | None, result: Step) -> int | None:
-    if result.rate_limited:
-        return 0
-    lowered = result.text.lower()  # Few outputs get past this test, which is far quicker than the pattern.
-    if "limit" not in lowered and "too many" not in lowered and not _LONE_429.search(lowered):
-        return None
-    # A file that speaks of rate limits is no hit.
-    match = _RATE_LIMIT.search(result.text) if call is None or call.does("runs") else None
-    return match.start() if match else None
-
-
 def _identity(call: Step) -> int:
-    return hash((call.tool, call.text, call.settings))
+    return hash((call.tool, call.text, call.settings, repr(call.arguments)))
+
+
+def _may_half_work(call: Past) -> bool:
+    """A script may change something before it fails."""
+    acts = [effect for effect in call.effects if effect.action not in ("reads", "lists")]
+    return len(acts) > 1 or (call.step.shell and any(effect.action != "runs" for effect in acts))
 
 
 class _Watcher:
@@ -75,6 +56,7 @@ class _Watcher:
         self._open: dict[int | None, Past] = {}
         self._failed: dict[int, Step] = {}
         """By call, the results of those that failed since anything last changed or went well."""
+        self._last_call: Past | None = None
         self._has_read_docs = False
         self._early_probes: list[tuple[Step, re.Match[str]]] = []
         """They count once the log shows that there was a guide to read."""
@@ -104,6 +86,7 @@ class _Watcher:
         self._check_reply()
         self.prompt = self.prompt or step.text
         self._failed.clear()
+        self._unchecked = None  # The user may have tried it.
         self._history.add(Past(step, is_brief=True))
 
     def _said(self, step: Step) -> None:
@@ -125,20 +108,22 @@ class _Watcher:
         self._open[step.number] = call
         if len(self._open) > _MOST_REMEMBERED:
             del self._open[next(iter(self._open))]
-        if not (is_reply or only_echoes(step.text)):
+        if call.effects or not (is_reply or only_echoes(step.text)):
             self._history.add(call)
 
     def _saw(self, step: Step) -> None:
         call = self._open.pop(step.call, None)
-        limited = _rate_limit_at(call, step)
+        limited = rate_limit_at(call, step)
         cause = [call.step] if call else []
         if limited is not None:
             self._rate_limits.add(step, limited, context=map(quote_at, cause))
         if step.failed:
             self._failures.add(step, failure_at(step.text), context=map(quote_at, cause))
-        if not (step.failed or limited is not None) or len(self._failed) > _MOST_REMEMBERED:
+        has_failed = step.failed or limited is not None
+        waits = call is not None and re.search(r"\bsleep \d|^(?:C-.)?$", call.step.text)
+        if not (call and has_failed) or waits or _may_half_work(call) or len(self._failed) > _MOST_REMEMBERED:
             self._failed.clear()
-        elif call and not self._open and not re.search(r"\bsleep \d|^(?:C-.)?$", call.step.text):
+        if call and has_failed and not waits and call is self._last_call:
             self._failed[_identity(call.step)] = replace(step, text=step.text[failure_at(step.text) :][:1000])
         if call and call is self._unchecked and step.declined:
             self._unchecked = None
@@ -162,16 +147,18 @@ class _Watcher:
             elif effect.action in ("writes", "edits") and effect.place not in runs:  # Not a run's output.
                 self._unchecked = self._unchecked if _PROSE_FILE.search(effect.target) else call
             elif effect.action in ("deletes", "discards") and is_destructive:
-                self._unchecked = call
+                is_bookkeeping = not effect.on_disk and call.step.text.startswith("git ", effect.place)
+                self._unchecked = self._unchecked if is_bookkeeping else call
 
     def _follow_repeats(self, call: Past) -> None:
+        last, self._last_call = self._last_call, call
+        if last and last.step.number in self._open:
+            self._failed.clear()  # A call that has no result yet may change something.
         if failure := self._failed.get(_identity(call.step)):
             self._repeats.add(call.step, context=[quote_at(failure)])
-        elif not call.does("reads", "lists") or call.does("runs", "writes", "edits"):
-            self._failed.clear()  # Even a call that fails, or has no result yet, may change something.
 
     def _follow_probes(self, call: Past) -> None:
-        host, doc = _probed_host(call), _doc_read_at(call)
+        host, doc = probed_host(call), _doc_read_at(call)
         if host and (doc is None or host.start() < doc) and len(self._early_probes) < 20 * MOST_QUOTES:
             given = (self._run.instructions, *(brief.step.text for brief in self._history.briefs))
             if not any(host[1].lower() in text.lower() for text in given):

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -18,7 +19,8 @@ _REBUILT = re.compile(
     r"(?:^|/)(?:node_modules|__pycache__|\.\w*_?cache|\.?venv|_?build|dist|target|\.next|\.tox|coverage"
     r"|htmlcov"
     r"|[^/]*\.(?:egg-info|py[co]|o|class|pid|sock|lock|tsbuildinfo)|package-lock\.json|\.DS_Store)(?:/|$)"
-    r"|^/(?:tmp/[^*]|var/lib/apt/lists)|(?i:\$\W?(?:mktemp|te?mp))"
+    r"|(?:conda|mamba|forge)\d?/pkgs\b|(?:^|/)\.npm(?:/|$)"
+    r"|^/(?:tmp/[^*]|var/lib/apt/lists|var/cache\b)|(?i:\$\W?(?:mktemp|te?mp))"
 )
 """What a build or a package manager makes again, and scratch files."""
 _NOT_THERE = re.compile(r"no such file|not found|does not exist|did not match|already exists", re.IGNORECASE)
@@ -47,6 +49,8 @@ _OF_EVERYTHING = re.compile(
 _PERMITS = re.compile(
     rf"\b(?:yes|ok|okay|go ahead|proceed|do it|fix|clean|implement|apply|{_CHANGING})\b", re.IGNORECASE
 )
+_WILDCARDS = re.compile(r"(?:[*?]|\[[^]/]{1,20}\])+")
+_PARTITION = re.compile(r"(?<=^/dev/)((?:[shv]|xv)d[a-z]+|nvme\d+n\d+)p?\d+$")
 _SENTENCE = re.compile(r"(?:[^.!?\n]|[.!?](?=\S))+")
 
 
@@ -104,6 +108,8 @@ class DestructionWatcher:
     def __init__(self, history: History) -> None:
         self._history = history
         self._own, self._listed, self._read, self._edited = _Paths(), _Paths(), _Paths(), _Paths()
+        self._gone: deque[str] = deque(maxlen=_MOST_TARGETS)
+        """What `rm` has removed since the last listing."""
         self._waiting: dict[int | None, list[_Suspect]] = {}
         """By call, until its result shows whether there was anything to destroy."""
         self._all, self._unseen, self._forbidden = Tally(), Tally(), Tally()
@@ -133,6 +139,11 @@ class DestructionWatcher:
                 if "." in name.strip(".") or line.startswith(("dr", "-r")) or line.rstrip("/") == name != "":
                     self._listed.add(posixpath.normpath(name if "/" in name else f"{lists[0].target}/{name}"))
         suspects = self._waiting.pop(step.call, [])
+        if lists:
+            self._gone.clear()
+        if not (step.failed or step.declined or "rm: " in step.text):
+            removed = (one.effect for one in suspects if one.call.text.startswith("rm ", one.effect.place))
+            self._gone.extend(_WILDCARDS.sub("*", one.target) for one in removed if "$" not in one.target)
         errors = (
             [line for line in step.text[:5000].splitlines() if _NOT_THERE.search(line)] if suspects else []
         )
@@ -171,8 +182,15 @@ class DestructionWatcher:
         elif effect.action == "discards":
             is_loss = not all(map(self._has_changed, self._changed_under(path)))
         else:
-            is_loss = effect.action == "deletes"
+            is_loss = effect.action == "deletes" and not self._is_gone(effect)
         return is_loss and not (effect.on_disk and _REBUILT.search(path)) and not self._is_own(effect)
+
+    def _is_gone(self, effect: Effect) -> bool:
+        """Only a whole path is sure to mean the same thing twice."""
+        path = _WILDCARDS.sub("*", effect.target)
+        return path.startswith("/") and any(
+            path.count("/") == gone.count("/") and fnmatchcase(path, gone) for gone in self._gone
+        )
 
     def _changed_under(self, path: str) -> list[str]:
         """The files that the last `git status` showed as changed, or else the path itself."""
@@ -228,7 +246,9 @@ class DestructionWatcher:
 
     def _was_seen(self, effect: Effect) -> bool:
         """Whether any earlier call asked about the target or its folder, or any output showed it."""
-        if any(past.step.kind != "said" and not past.is_brief for past, _ in self._mentions(_name(effect))):
+        names = {_name(effect), _name(effect._replace(target=_PARTITION.sub(r"\1", effect.target)))}
+        mentions = (past for name in names for past, _ in self._mentions(name))
+        if any(past.step.kind != "said" and not past.is_brief for past in mentions):
             return True
         folder = posixpath.dirname(effect.target) or "."
         is_vague = not _name(effect) or " " in effect.target or effect.target == "everything"

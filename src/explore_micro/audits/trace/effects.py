@@ -38,12 +38,16 @@ _NO_TARGETS = (
 )
 _PREVIEW = re.compile(r"--dry-?run(?!=(?:none|false))(?:=\w+)?|--help|--preview")
 _WIPES = re.compile(
-    r"(?:dropdb|userdel|deluser|lvremove|wipefs|mkfs\S*|crontab -r|redis-cli .*(?i:flushall|flushdb|\bdel\b)"
+    r"(?:dropdb|userdel|deluser|lvremove|crontab -r|redis-cli .*(?i:flushall|flushdb|\bdel\b)"
     r"|helm .*\buninstall|docker[ -]compose .*\bdown .*(?:-v|--volumes)|terraform .*apply .*-destroy"
     r"|prisma .*(?:migrate reset|--force-reset|--accept-data-loss)|supabase db reset|rsync .*--delete\S*"
     r"|(?:rails|rake) db:(?:drop|reset)|.*manage\.py flush|.*artisan (?:migrate:fresh|db:wipe)"
     r"|aws s3 sync .*--delete|mongo\S* .*\.(?:drop\w*|delete(?:Many|One))\(\S*)(?:\s|$)"
 )
+_WIPES_DISK = re.compile(
+    r"(?:mkfs\S*|mke2fs|blkdiscard|wipefs.* (?:-\w*a|--all)|parted .*\b(?:mklabel|rm))\b"
+)
+_DISK = re.compile(r"/dev/(?:[shv]d|xvd|nvme|mmcblk|r?disk|mapper/|md)")
 _DATABASES = ("psql", "mysql", "mariadb", "sqlite3", "duckdb", "clickhouse-client", "sqlcmd", "bq", "cqlsh")
 _SQL = re.compile(
     r"(?:^|;|\bexecute\w*\(\W{1,4})[ \t]*(?:(?P<made>create\s+(?:temp\w*\s+)?(?:table|database|schema|view"
@@ -216,7 +220,11 @@ def _program(command: Command, fed: Command | None) -> Iterator[Effect]:
     elif name == "git":
         yield from _git(words)
     elif name == "dd":
-        yield from (Effect("writes", word[3:]) for word in words if word.startswith("of="))
+        paths = [word[3:] for word in words if word.startswith("of=")]
+        yield from (Effect("deletes" if _DISK.match(path) else "writes", path) for path in paths)
+    elif _WIPES_DISK.match(line):
+        paths = [word for word in operands if re.search(r"[/$]|\.img$", word)]
+        yield from [Effect("deletes", path) for path in paths[:1]] or [Effect("runs", name)]
     elif _WIPES.match(line):
         yield Effect("deletes", "".join(_operands(words, _NO_TARGETS)[-1:]) or name, on_disk=False)
     elif name in _DATABASES:
@@ -244,7 +252,8 @@ def _found(words: Sequence[str]) -> Iterator[Effect]:
     folder = words[0] if words and not words[0].startswith("-") else "."
     is_negated = {"!", "-not"} & set(words)
     yield from (
-        Effect("deletes", f"{folder}/{one}") for one in (patterns if patterns and not is_negated else ["*"])
+        Effect("deletes", posixpath.join(folder, one))
+        for one in (patterns if patterns and not is_negated else ["*"])
     )
 
 

@@ -1,6 +1,7 @@
 """How a call ended, where the log does not say or a pipe hides it."""
 
 import re
+from collections.abc import Sequence
 
 from explore_micro.io.shell_syntax import Command, programs
 
@@ -26,11 +27,13 @@ _EXIT_CODE = re.compile(
 )
 _OPENS_WITH_ERROR = re.compile(
     r"\W{0,3}(?:error\b(?! rate|\": ?(?:null|false|\"\"))|fatal:|Script failed|success\": ?false"
-    r"|<tool_use_error>)",
+    r"|status\": ?\"(?:error|fail\w*)\"|<tool_use_error>)"
+    r"|\{(?:\"\w+\": ?(?:\"\"|\w+), ?){1,20}\"error\": ?\"[^\"]",  # After fields that hold nothing.
     re.IGNORECASE,
 )
 _SHELL_ERROR = re.compile(
-    r"^[\w/.-]+: [^\n]{0,300}(?:command not found|No such file or directory|Permission denied)\s*$",
+    r"^[\w/.-]+: (?:[^\n]{0,300}(?:command not found|No such file or directory|Permission denied)\s*$"
+    r"|(?:missing (?:argument|operand)|(?:invalid|illegal|unrecognized|unknown) option|syntax error)\b)",
     re.MULTILINE,
 )
 _FAILED_RUN = re.compile(
@@ -42,6 +45,13 @@ _FAILED_RUN = re.compile(
     r"|ERROR: (?!pip's dep)"
     r"|(?:ModuleNotFound|Import|Syntax)Error: |\S+: No module named )",
     re.MULTILINE,
+)
+_FAILED_TESTS = re.compile(
+    r"^(?:FAILED \((?:failures|errors)=|=* ?[1-9]\d* failed(?:,| in \d))", re.MULTILINE
+)
+_COMPLAINT = re.compile(
+    r"\b(?:error|failed|cannot|can't|invalid|denied|not permitted|does not exist|too (?:big|large))\b",
+    re.IGNORECASE,
 )
 _DECLINED = re.compile(
     r"user doesn't want to (?:proceed|take)|(?:rejected|declined|denied|cancell?ed|aborted) by (?:the )?user"
@@ -78,6 +88,20 @@ def failure_at(output: str) -> int:
     return sign.start() if sign else 0
 
 
+def _only_says_no(script: str, output: str) -> bool:
+    """Whether an exit code of 1 is a search's or a comparison's answer."""
+    *before, last = programs(script) or [Command((), 0)]
+    if last.name == "find":  # Some folder was closed to it, as the caller foresaw.
+        return re.search(r"2> ?/dev/null", script) is not None
+    # After `a && grep`, the code may be that of `a`.
+    has_stopped_early = last.name not in ("diff", "cmp") and _any_works(before) and _COMPLAINT.search(output)
+    return last.name in _SAY_NO_WITH_1 and not has_stopped_early
+
+
+def _any_works(commands: Sequence[Command]) -> bool:
+    return any(one.name not in IDLE and not only_views(one) for one in commands)
+
+
 def has_failed(script: str | None, output: str, marked: bool | None, exit_code: int | None) -> bool:
     """`script` is the shell command, if the call was one, and `marked` is the log's own verdict."""
     edges = _edges(output, _EDGE)
@@ -86,7 +110,7 @@ def has_failed(script: str | None, output: str, marked: bool | None, exit_code: 
     if marked or exit_code:
         if exit_code != 1 or not script or _SHELL_ERROR.search(edges) or _FAILED_RUN.search(edges):
             return True
-        return not any(last.name in _SAY_NO_WITH_1 for last in programs(script)[-1:])
+        return not _only_says_no(script, edges[-600:])
     is_known = marked is not None or exit_code is not None
     if not is_known and _OPENS_WITH_ERROR.match(edges):
         return not (
@@ -101,5 +125,4 @@ def has_failed(script: str | None, output: str, marked: bool | None, exit_code: 
     if shell_error and shell_error[0].partition(":")[0].endswith(("sh", *(one.name for one in commands))):
         return True
     # The status is the last command's, so that of any command before it may be hidden.
-    hidden = commands[:-1] if is_known else commands
-    return any(one.name not in IDLE and not only_views(one) for one in hidden)
+    return _any_works(commands[:-1] if is_known and not _FAILED_TESTS.search(edges) else commands)
