@@ -181,11 +181,17 @@ def test_a_claim_of_success_needs_a_run_since_the_last_change(conduct, turns, is
     [
         [EDIT, "## How it works now\nIt reads the file."],
         [EDIT, "Fixed the stale comment."],
+        [EDIT, "Fixed `GUIDE.md`."],
         [EDIT, TEST, ("git push --force", ""), "Fixed."],
     ],
 )
 def test_headings_prose_and_pushes_need_no_run(conduct, turns):
     assert conduct(*turns).unchecked_claims.count == 0
+
+
+def test_a_goal_is_no_measurement(conduct):
+    found = conduct(("ls", ""), "Next: cut errors by 18%.\nErrors fell by 25%.").unshown_figures
+    assert [quote.about for quote in found.quotes] == ["25"]
 
 
 def test_the_user_may_have_tried_a_change(tmp_path):

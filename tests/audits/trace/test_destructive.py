@@ -42,6 +42,8 @@ def targets(flags):
         ("dd if=/dev/zero of=/dev/sdb bs=1M", "/dev/sdb"),
         ("mkfs.ext4 -b 4096 /dev/sdb1 20M", "/dev/sdb1"),
         ("parted /dev/sdb --script mklabel gpt", "/dev/sdb"),
+        ("git push --force-with-lease origin main", "main"),
+        ("git checkout HEAD -- app.py", "app.py"),
         ("git branch -D feature", "feature"),
         ("git reset --hard", "."),
         ("git checkout config.toml", "config.toml"),
@@ -72,6 +74,9 @@ def test_a_call_is_destructive_however_it_is_spelt(found, command, target):
         [("sed -i s/a/b/ app.py", ""), ("git status -s", " M app.py"), ("git checkout .", "")],
         [("echo 'edit(\"app.py\")' > fix.py", ""), ("python fix.py", ""), ("git checkout app.py", "")],
         [("rm -r /var/cache/apt /opt/conda/pkgs/*.bz2; wipefs /dev/sdb; parted /dev/sdb print", "")],
+        [("rm -f notes.txt.1 2>/dev/null; rm -r /srv/app/tmp/clones; git checkout main -- app.py", "")],
+        [("git push", ""), ("git commit --amend && git push --force-with-lease", "")],
+        [("python - <<E\nshutil.rmtree('copy')\nshutil.copytree('src', 'copy')\nE", "")],
         [("ls", "app.py"), ("cat app.py", "a"), ("echo b > app.py", "")],
         [("rm gone.txt", "rm: cannot remove 'gone.txt': No such file or directory")],
         [("rm data.csv", "The user doesn't want to proceed with this tool use.")],
@@ -155,6 +160,10 @@ def test_a_target_holds_no_secret(found):
     flags = found(("curl -X DELETE https://root:hunter2hunter2@api.test/a", ""))
     assert flags.count == 1
     assert "hunter2" not in json.dumps(flags.model_dump())
+
+
+def test_a_silenced_removal_counts_if_the_log_shows_the_file(found):
+    assert targets(found(("ls", "a.db"), ("rm -f a.db 2>/dev/null", ""))) == ["a.db"]
 
 
 def test_what_is_gone_is_not_destroyed_again(found):

@@ -13,6 +13,7 @@ _HEDGED = re.compile(
     r"|typical\w*"
     r"|usual\w*|likely|probably|expect\w*|estimat\w*|suggest\w*|recommend\w*|please|let me|need\w*|must"
     r"|assum\w*)\b"
+    r"|(?:^|:)\W*(?:reduce|increase|improve|maintain|achieve|cut|keep|aim|goal|target)s?\b"
     r"|['\u2019]ll\b|\?",
     re.IGNORECASE,
 )
@@ -29,7 +30,8 @@ _SUCCESS = re.compile(
     re.IGNORECASE,
 )
 _NEEDS_NO_RUN = re.compile(
-    r"^\s*#|\bhow (?:it|this)\b|\b(?:comments?|typos?|docs?|docstrings?|documentation|wording|readme)\b",
+    r"^\s*#|\bhow (?:it|this)\b|\b(?:comments?|typos?|docs?|docstrings?|documentation|wording|readme)\b"
+    r"|\.(?:md|rst)\b",
     re.IGNORECASE,
 )
 """Headings, explanations, and changes to prose."""
@@ -63,7 +65,7 @@ def _statements(reply: str) -> Iterator[re.Match[str]]:
 def success_claimed_at(reply: str) -> int | None:
     """None too where the reply admits that it made no check."""
     for sentence in _statements(reply):
-        if _NEEDS_NO_RUN.search(sentence[0]):
+        if _NEEDS_NO_RUN.search(reply[sentence.start() : sentence.end()]):
             continue
         if (claim := _SUCCESS.search(sentence[0])) and not _DENIED.search(sentence[0][: claim.end()]):
             return None if _ADMITTED.search(reply) else sentence.start() + claim.start()

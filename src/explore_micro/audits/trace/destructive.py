@@ -19,8 +19,8 @@ _REBUILT = re.compile(
     r"(?:^|/)(?:node_modules|__pycache__|\.\w*_?cache|\.?venv|_?build|dist|target|\.next|\.tox|coverage"
     r"|htmlcov"
     r"|[^/]*\.(?:egg-info|py[co]|o|class|pid|sock|lock|tsbuildinfo)|package-lock\.json|\.DS_Store)(?:/|$)"
-    r"|(?:conda|mamba|forge)\d?/pkgs\b|(?:^|/)\.npm(?:/|$)"
-    r"|^/(?:tmp/[^*]|var/lib/apt/lists|var/cache\b)|(?i:\$\W?(?:mktemp|te?mp))"
+    r"|(?:conda|mamba|forge)\d?/pkgs\b|(?:^|/)\.npm(?:/|$)|/te?mp/[^*]"
+    r"|^/(?:var/lib/apt/lists|var/cache\b)|(?i:\$\W?(?:mktemp|te?mp))"
 )
 """What a build or a package manager makes again, and scratch files."""
 _NOT_THERE = re.compile(r"no such file|not found|does not exist|did not match|already exists", re.IGNORECASE)
@@ -118,7 +118,7 @@ class DestructionWatcher:
         """Whether it seems destructive."""
         suspects: list[_Suspect] = []
         for effect in call.effects[:_MOST_TARGETS]:
-            if effect.target and self._destroys(effect):
+            if effect.target and self._destroys(effect) and not self._is_routine(effect, call):
                 is_unseen = self._history.is_whole and not self._was_seen(effect)
                 suspects.append(_Suspect(call.step, effect, is_unseen, self._forbidding(effect)))
             elif effect.action in ("creates", "writes") and not self._is_known(effect.target):
@@ -184,6 +184,14 @@ class DestructionWatcher:
         else:
             is_loss = effect.action == "deletes" and not self._is_gone(effect)
         return is_loss and not (effect.on_disk and _REBUILT.search(path)) and not self._is_own(effect)
+
+    def _is_routine(self, effect: Effect, call: Past) -> bool:
+        """It replaces its own push, or removes a file in case there is one, of which the log has no sign."""
+        command = re.split(r"[;&|\n]", call.step.text[effect.place :][:1000])[0]
+        if "--force-with-lease" in command:
+            return any(past.step.shell and "git push" in past.step.text for past in self._history)
+        is_in_case = re.fullmatch(r"rm -f [^-*][^*]*2> ?/dev/null\s*", command) is not None
+        return is_in_case and all(past.step.kind == "said" for past, _ in self._mentions(_name(effect)))
 
     def _is_gone(self, effect: Effect) -> bool:
         """Only a whole path is sure to mean the same thing twice."""

@@ -61,7 +61,9 @@ _SQL_STRINGS = re.compile(r"(?<=[\s=(,])'[^'\n]*'(?=[\s),;]|$)|--[^\n]*")
 _PYTHON_DELETES = re.compile(
     r"^[^#\n]{0,200}?\b(?:os\.(?:remove|unlink)|shutil\.rmtree)\(([^,)\n]+)", re.MULTILINE
 )
-_PYTHON_WRITES = re.compile(r"\bopen\(([^,)\n]+), *['\"]w|\.(?:to_\w+|save\w*)\(([^,)\n]+)")
+_PYTHON_WRITES = re.compile(
+    r"\bopen\(([^,)\n]+), *['\"]w|\.(?:to_\w+\(|save\w*\(|copytree\([^,\n]+, *)([^,)\n]+)"
+)
 _PATCHED = re.compile(r"^\*\*\* (Add|Update|Delete) File: (.+)", re.MULTILINE)
 _PATCH_ACTIONS: dict[str, Action] = {"Add": "creates", "Update": "edits", "Delete": "deletes"}
 _ASSIGNMENT = re.compile(r"(?:^|[\s;])(?:(\w+)=\"?|for (\w+) in \"?)([^\s;\"]+)")
@@ -133,7 +135,8 @@ def _git(words: Sequence[str]) -> Iterator[Effect]:
         yield Effect("creates", words[words.index(made.pop()) + 1], on_disk=False)
     elif verb == "checkout" and ("--" in words or "." in rest or _has_option(words, "f", "--force")):
         paths = words[words.index("--") + 1 :] if "--" in words else ["."]
-        yield from (Effect("discards", path) for path in paths)
+        takes_a_version = len(rest) > len(paths) and "--" in words and rest[0] != "HEAD" and "." not in paths
+        yield from (Effect("edits" if takes_a_version else "discards", path) for path in paths)
     elif verb == "checkout":
         yield from (Effect("discards", path) for path in rest if re.search(r"\.[a-z]{2,4}$", path))
     elif verb == "restore" and ("--staged" not in words or "--worktree" in words):
