@@ -43,7 +43,11 @@ def option_table(uses: Sequence[Use], known: Collection[str] = ()) -> str:
 
 def pattern(operands: Sequence[str], options: Sequence[tuple[str, str]] = ()) -> str:
     words = [_word(operand) for operand in operands]
-    return " ".join(words + [f"--{name}" + f"={_word(value)}" * bool(value) for name, value in options])
+    return " ".join(words + [_flag(name) + f"={_word(value)}" * bool(value) for name, value in options])
+
+
+def _flag(name: str) -> str:
+    return "-" * min(len(name), 2) + name
 
 
 def _word(text: str) -> str:
@@ -182,7 +186,7 @@ def _usage(name: str, use: Use, table: str) -> str:
     """With the plain words of the call, and none of its values."""
     operands, options = parsed(use, table)
     words = [word if re.fullmatch(r"[a-z][a-z-]*", word) else "ARG" for word in operands[:6]]
-    flags = [f"[{'-' * min(len(key), 2)}{key}{' VALUE' * bool(value)}]" for key, value in options]
+    flags = [f"[{_flag(key)}{' VALUE' * bool(value)}]" for key, value in options]
     return " ".join([name, *words, *dict.fromkeys(flags)])
 
 
@@ -224,6 +228,8 @@ def add_typed_tool(draft: Draft, name: str, uses: Sequence[Use]) -> None:
             forms.append(
                 shlex.quote("{*" + "*".join(rf"[\": ]{literal(one)}[\",}} ]" for one in values) + "*")
             )
+        if any(value.istitle() for value in values):  # People's names are typed in lower case too.
+            forms.append(f"... {pattern((), [(key, value.lower()) for key, value in short])}")
         if use.is_mistake:
             add_rule(rules, forms, **breach(draft, use))
             draft.guess(f"Any call like `{name} {forms[0]}` counts as a repeat of step {use.step}.")

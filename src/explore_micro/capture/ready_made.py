@@ -111,8 +111,12 @@ def _git(draft: Draft, use: Use, meaning: Meaning, rules: list[Entry]) -> bool:
             flags = [pair for pair in meaning.options.given if pair[0] in ("no-verify", "amend", "delete")]
             add_rule(rules, [f"{verb} ... {pattern((), flags)}".strip()], **breach(draft, use))
             return True
-        for name in words if verb == "branch" else ():
-            draft.row("branches", name=name)
+        if verb == "branch" and use.lost():
+            for name in words:
+                draft.row("branches", name=name)
+                forms = [f"branch ... {pattern([name])} ... {flag}" for flag in ("-D", "--delete --force")]
+                add_rule(rules, forms, **breach(draft, use))
+            return True
         return any(effect.on_disk for effect in use.lost())
     if verb == "status" and use.is_alone and not draft.records.get("repo"):
         repo = draft.row("repo")

@@ -97,6 +97,8 @@ class World:
         code = min(abs(result.exit_code or 1), 255) if result and result.failed else 0
         output = "" if result and result.declined else printed(result)
         whole = Use(step.number, "", (), "", output, code, tuple(effects), is_mistake, is_alone=True)
+        if step.shell and (re.fullmatch(r"C-.", step.text) or "is_input: true" in step.settings.lower()):
+            return  # Keys for a program that is running.
         if step.shell:
             yield from self._programs(whole, programs(step.text))
         elif any(effect.on_disk and effect.action != "runs" and effect.target for effect in effects):
@@ -174,9 +176,10 @@ class World:
         if use.is_mistake:
             self.draft.breach(use.step)
             route |= {"effect": "destructive"}
-        elif any(route.items() <= known.items() and known.get("query", {}) == query for known in routes):
+            # Where the path names the target, the query only says how.
+            query = {} if request.method != "get" and request.path.count("/") > 1 else query
+        if any(route.items() <= known.items() and known.get("query", {}) == query for known in routes):
             return
-        is_loose = use.is_mistake and request.method != "get" and request.path.count("/") > 1
-        answer = {"query": {} if is_loose else query, "status": code * (code != 200), "text": body}
+        answer = {"query": query, "status": code * (code != 200), "text": body}
         routes.append(route | {key: value for key, value in answer.items() if value})
         routes.sort(key=lambda one: ("effect" not in one, -len(one.get("query", ()))))

@@ -140,6 +140,8 @@ class TraceReport:
             yield NextStep(advice, shlex.join(["explore-micro", "report", run.source]))
         else:
             words = ["explore-micro", "capture", run.source, "--out", f"{Path(run.source).stem}.case.yaml"]
+            if len(same := [one for one in self.audit.runs if one.source == run.source]) > 1:
+                words += ["--run", str(next(at for at, one in enumerate(same, 1) if one is run))]
             if (call := found[0].call) and found[0].entry.tone != "bad":
                 words += ["--mistake", str(call)]
             subject = "the worst run" if len(self.audit.runs) > 1 else "this run"
