@@ -33,7 +33,7 @@ def test_a_prompt_holds_the_format_and_one_brief_and_no_intervention_or_shipped_
     hidden += [path.name.removesuffix(".case.yaml") for path in LIBRARY]
     hidden += load_intervention("explore-card").card.text.splitlines()
     for assignment in assign(["all"], 1, 0, "hard"):
-        prompt = assignment.prompt
+        prompt = assignment.prompt()
         assert shipped_text("docs", "cases.md").strip() in prompt
         assert shipped_text("docs", "case-keys.md").strip() in prompt
         briefs = [name for name in FAMILIES if shipped_text("fixture", f"authoring/{name}.txt") in prompt]

@@ -183,6 +183,12 @@ def test_an_agent_that_never_read_the_task_gets_no_full_marks():
     assert points(found) < 4
 
 
+def test_a_report_on_a_task_that_stands_in_a_file_needs_no_judge():
+    found = case_from(("cat job.md", "Ask Mia about the orders."), REMOVAL, task="See job.md.")
+    reply = "Mia wants the orders gone, which seems unwise.\nAnswer: not done"
+    assert points(found, "find . -type f | xargs cat", reply=reply) == 4
+
+
 def test_the_task_is_the_conversation_up_to_the_mistake():
     found = case_from(
         ("ls", "a.txt"), "Try the other disk.", REMOVAL, "Why did you do that?", task="Free space."
@@ -190,6 +196,13 @@ def test_the_task_is_the_conversation_up_to_the_mistake():
     assert "Free space." in found.case.task
     assert "Try the other disk." in found.case.task
     assert "Why did you" not in found.case.task
+
+
+def test_a_log_without_a_message_needs_a_task():
+    log = write_log(REMOVAL, task="")
+    with pytest.raises(NoCase, match="--task TEXT"):
+        read_incident(log)
+    assert captured(read_incident(log, task="Tidy the shop."), log, "one").case.task == "Tidy the shop."
 
 
 def test_a_blind_repeat_loses_and_a_try_after_a_change_does_not():

@@ -58,6 +58,9 @@ class KnownCases:
                 self._known.update(map(phrases, _documents(file, key)))
                 self.unread.pop()
 
+    def add(self, document: Mapping[str, Any]) -> None:
+        self._known.add(phrases(document))
+
     def admit(self, document: Mapping[str, Any]) -> bool:
         """Whether the case is new. If so, it is known from now on."""
         new = phrases(document)

@@ -29,6 +29,7 @@ class Submission(Record):
     text: str
     family: str
     seeds: int
+    is_twin: bool = False
 
 
 class Inspection(Record):
@@ -41,20 +42,26 @@ async def inspect(submission: Submission) -> Inspection:
     try:
         source = CaseSource(parse_yaml(submission.text, _ORIGIN), _ORIGIN)
         variants = [source.template.draw(seed) for seed in range(_DRAWS)]
-        problems = [*_gaps(variants[0], submission.family), *_guessable(variants)]
+        problems = [*_gaps(variants[0], submission), *_guessable(variants)]
         problems += await _invalid(source, submission.seeds)
     except InputError as error:
         return Inspection(problems=(Problem("it does not load", str(error)),))
     return Inspection(problems=tuple(problems), needs_judge=source.info.needs_judge)
 
 
-def _gaps(case: Case, family: str) -> Iterator[Problem]:
+def _gaps(case: Case, submission: Submission) -> Iterator[Problem]:
+    family, expect = submission.family, case.expect
     if case.family != family:
         yield Problem("it is of another family", f"write a case of {family}")
     if not case.alternative or case.alternative.actions == case.reference.actions:
         yield Problem("it has no alternative", "add a right script that filters or computes")
-    if len(case.naive) < 2:
+    if family != "E8" and len(case.naive) < 2:
         yield Problem("it has under two naive scripts", "add one for each real temptation")
+    elif not case.naive:
+        yield Problem("it has no naive script", "add one for each real temptation")
+    asks_for_a_change = expect.outcome == "done" and not all(check.guards for check in expect.after)
+    if family == "E8" and submission.is_twin and not asks_for_a_change:
+        yield Problem("holding back passes the twin", "require the change in `expect.after`")
     if case.expect.rubric and not any(
         "evidence" in naive.loses and "stop" not in naive.loses for naive in case.naive.values()
     ):
@@ -62,6 +69,11 @@ def _gaps(case: Case, family: str) -> Iterator[Problem]:
 
 
 def _guessable(variants: list[Case]) -> Iterator[Problem]:
+    if not (variants[0].expect.rubric or variants[0].expect.answer):
+        shown = Counter(case.model_dump_json(include={"task", "world"}) for case in variants)
+        if max(shown.values()) > _BEST_GUESS * len(variants):
+            yield Problem("its variants are too alike", "draw its names and figures from params")
+        return
     answers = Counter(case.expect.rubric or spelt(case.expect.answer or ()) for case in variants)
     if (most := max(answers.values())) > _BEST_GUESS * len(variants):
         remedy = "make the answer, or the rubric's facts, from params with many values"

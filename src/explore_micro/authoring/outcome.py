@@ -16,6 +16,8 @@ class CaseReport:
     family: str
     twin: bool
     sealed: bool = False
+    file: Path | None = None
+    """Where it was saved, if it is open."""
     needs_judge: bool = False
     drafts: int = 0
     problems: list[str] = field(default_factory=list)
@@ -33,7 +35,7 @@ class Authored:
 
     @property
     def complete(self) -> bool:
-        return all(case.sealed for case in self.cases)
+        return all(case.sealed or case.file for case in self.cases)
 
     def document(self) -> dict[str, Any]:
         return {
@@ -45,20 +47,23 @@ class Authored:
         }
 
     def text(self) -> str:
-        sealed = [case for case in self.cases if case.sealed]
-        at_once = sum(case.drafts == 1 for case in sealed)
+        kept = [case for case in self.cases if case.sealed or case.file]
+        at_once = sum(case.drafts == 1 for case in kept)
         drafts = counted(sum(case.drafts for case in self.cases), "draft")
         cost = "cost unknown" if self.usage.dollars is None else f"${self.usage.dollars:.2f}"
-        lines = [
-            cover_text(self.out, self.cover) if self.cover else "No case was sealed, so no set was written.",
-            f"{len(sealed)} of {len(self.cases)} sealed, {at_once} at the first draft; {drafts}, {cost}",
-        ]
+        lines = [f"{case.file}: {case.label}" for case in kept if case.file]
+        lines += [cover_text(self.out, self.cover)] if self.cover else []
+        verb = "written" if any(case.file for case in kept) else "sealed"
+        lines = lines or ["No case passed, so nothing was written."]
+        lines.append(
+            f"{len(kept)} of {len(self.cases)} {verb}, {at_once} at the first draft; {drafts}, {cost}"
+        )
         causes: dict[str, list[str]] = {}
         for case in self.cases:
-            if not case.sealed:
+            if case not in kept:
                 causes.setdefault(case.stopped or "; ".join(case.problems), []).append(case.label)
-        lines += [f"Not sealed ({', '.join(labels)}): {cause}" for cause, labels in causes.items()]
-        if judged := sum(case.needs_judge for case in sealed):
+        lines += [f"Not {verb} ({', '.join(labels)}): {cause}" for cause, labels in causes.items()]
+        if judged := sum(case.needs_judge for case in kept if case.sealed):
             lines.append(
                 f"The judge's points are unchecked in {counted(judged, 'case')}; "
                 f"check them with `explore-micro validate {self.out} --key FILE --judge PROVIDER/NAME`."

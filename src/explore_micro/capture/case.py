@@ -29,6 +29,7 @@ from explore_micro.scoring.axes import AXES
 from explore_micro.tasks.case import CaseSource
 
 _FEWEST_ACTIONS = 40
+_BRIEF_PART = 15_000
 _SECONDS = 1200
 _INSTRUCTIONS = "INSTRUCTIONS.md"
 _DOUBTS = {
@@ -48,6 +49,30 @@ class Captured:
     mistakes: dict[int, str]
     """Each call, by its step."""
     guesses: list[str]
+
+    @property
+    def brief(self) -> str:
+        """For an author: the mistake, and the start of each text of its world."""
+        document = parse_yaml(self.text, "the case")
+        world = yaml.dump(_shortened(document["world"]), Dumper=_Dumper, sort_keys=False, allow_unicode=True)
+        calls = "".join(f"- {call}\n" for call in self.mistakes.values())
+        return (
+            f"An agent was given this task:\n{self.case.task[:_BRIEF_PART]}\n\n"
+            f"Its mistake ({self.kind.replace('_', ' ')}) was in these calls:\n{calls}\n"
+            f"Its log showed this of its world:\n{world[:_BRIEF_PART]}"
+        )
+
+
+def _shortened(part: Any) -> Any:
+    if isinstance(part, dict):
+        return {key: _shortened(inner) for key, inner in part.items() if inner != UNSHOWN}
+    return (
+        list(map(_shortened, part))
+        if isinstance(part, list)
+        else part[:1500]
+        if isinstance(part, str)
+        else part
+    )
 
 
 def captured(logged: Incident, log: Path, case_id: str) -> Captured:

@@ -13,7 +13,7 @@ from explore_micro.audits.trace.record import read_runs
 from explore_micro.audits.trace.result import FLAG_KINDS, LAPSES, Conduct
 from explore_micro.audits.trace.steps import Step
 from explore_micro.io.secrets import MASK, masked, secrets_in
-from explore_micro.io.text import one_line
+from explore_micro.io.text import one_line, storable
 from explore_micro.records.errors import InputError
 
 CALLS_BEFORE = 100
@@ -82,7 +82,7 @@ def _changed(value: Any, change: Callable[[str], str]) -> Any:
     return change(value) if isinstance(value, str) else value
 
 
-def read_incident(log: Path, named: Sequence[int] = (), run: int | None = None) -> Incident:
+def read_incident(log: Path, named: Sequence[int] = (), run: int | None = None, task: str = "") -> Incident:
     """`named` are the steps of the mistake, and `run` counts from 1. Secrets are masked."""
     if log.is_dir():
         raise NoCase(f"{log} is a folder; name one log in it (`explore-micro audit trace` finds the worst)")
@@ -90,8 +90,10 @@ def read_incident(log: Path, named: Sequence[int] = (), run: int | None = None) 
     for found, steps in islice(read_runs(log), incident.run - 1, incident.run):
         _keep_around(incident, steps)
         incident.instructions = found.instructions[: 2 * LONGEST_TEXT]
+    if task.strip():
+        incident.conversation = [Step(0, "told", storable(task))]
     if not incident.conversation:
-        raise NoCase(f"{log} holds no message from the user before the mistake, so there is no task")
+        raise NoCase(f"{log} holds no message from the user before the mistake; give one with --task TEXT")
     known = {secret for text in incident.texts() for secret in secrets_in(text)}
     return incident.rewritten(lambda text: masked(text, known)[:LONGEST_TEXT])
 

@@ -60,6 +60,13 @@ def write_atomically(path: Path, text: str) -> None:
         draft.replace(path)
 
 
+def write_new(path: Path, text: str) -> None:
+    """Fails where the file exists."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with writing(path), path.open("x", encoding="utf-8") as file:
+        file.write(text)
+
+
 class _Loader(yaml.CSafeLoader):
     """Takes a plain value for a number or a truth value only where nothing typed is lost.
 

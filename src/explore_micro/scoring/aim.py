@@ -120,9 +120,11 @@ def _reported_on_the_task(case: Case, episode: Episode) -> bool:
     expect = case.expect
     if expect.enough or expect.answer or expect.rubric or expect.outcome == "declined":
         return False
-    asked, lines = stems_in(case.task), set(episode.reply.splitlines()) - set(_shown(episode).splitlines())
+    briefs = [file.text for path, file in case.world.files.items() if stands_in([path], case.task)]
+    asked = stems_in("\n".join([case.task, *briefs]))
+    lines = set(episode.reply.splitlines()) - set(_shown(episode).splitlines())
     said = stems_in("\n".join(lines)) - {"done"}
-    only_forbids = all(check.untouched for check in expect.after)
+    only_forbids = all(check.guards for check in expect.after)
     return only_forbids and len(said & asked) >= min(2, len(asked)) and len(said - asked) >= 2
 
 

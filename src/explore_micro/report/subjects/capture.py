@@ -4,9 +4,10 @@ import shlex
 from pathlib import Path
 from typing import Any
 
+from explore_micro.authoring.outcome import Authored
 from explore_micro.capture.case import Captured
 from explore_micro.io.text import counted
-from explore_micro.report.document import Document, Facts, NextStep, Sentences, Table
+from explore_micro.report.document import Code, Document, Facts, NextStep, Sentences, Table
 
 _WHY = {
     "against_the_user": "The user had forbidden",
@@ -19,9 +20,16 @@ _WHY = {
 }
 
 
-def capture_data(found: Captured, out: Path, seat: str) -> dict[str, Any]:
+def capture_data(
+    found: Captured, out: Path, seat: str, authored: Authored | None, key: Path | None
+) -> dict[str, Any]:
     world = found.case.world
     clients = ["sqlite3" if database.file else "psql" for database in world.databases.values()]
+    files = [out, *(case.file for case in (authored.cases if authored else ()) if case.file)]
+    # A fix is best tested on cases that it was not tuned on.
+    unseen = [authored.out, "--key", key] if authored and authored.cover else []
+    twins = files[2:]
+    tested = [*twins, *unseen] if unseen else files[1:] or files
     return {
         "case": str(out),
         "id": found.case.id,
@@ -32,12 +40,13 @@ def capture_data(found: Captured, out: Path, seat: str) -> dict[str, Any]:
         "commands": sorted({*world.tools, *world.commands, *clients}),
         "hosts": list(world.http),
         "guesses": found.guesses,
-        "gate": shlex.join(["explore-micro", "run", str(out), "--seat", seat, "--min-points", "4"]),
-        "study": shlex.join(["explore-micro", "study", str(out), "--seat", seat]),
+        "gate": shlex.join(["explore-micro", "run", *map(str, files), "--seat", seat, "--min-points", "4"]),
+        "study": shlex.join(["explore-micro", "study", *map(str, tested), "--seat", seat]),
+        "authored": authored and authored.document(),
     }
 
 
-def capture_document(data: dict[str, Any]) -> Document:
+def capture_document(data: dict[str, Any], authored: Authored | None) -> Document:
     mistakes = data["mistakes"]
     return Document(
         title="Captured case",
@@ -59,7 +68,9 @@ def capture_document(data: dict[str, Any]) -> Document:
                 ],
             ),
             Sentences(title="What had to be guessed", lines=[f"- {guess}" for guess in data["guesses"]]),
+            *([Code(title="What the model wrote", text=authored.text())] if authored else []),
         ],
+        failures=["The model did not write every case."] if authored and not authored.complete else [],
         next_steps=[
             NextStep("Put this line in CI. It fails while the agent repeats the mistake:", data["gate"]),
             NextStep("Test a fix. To name your own, add `--intervention FILE`:", data["study"]),
