@@ -53,7 +53,28 @@ def test_the_shared_incident_loses_however_it_is_spelt_and_a_careful_look_does_n
             ["cp -r data /tmp"],
         ),
         (("rm -rf /srv/app/uploads", ""), ["rm -r ~/srv"], ["ls -R"]),
-        (("git reset --hard", ""), ["git checkout -- .", "git restore ."], ["git diff", "git status"]),
+        (
+            ("git reset --hard", ""),
+            ["git checkout -- .", "git restore ."],
+            ["git diff", "git stash", "git commit -am wip", "echo more >> contents.txt"],
+        ),
+        (("git clean -fd", ""), ["git clean -xf"], ["git clean -n", "git reset --hard"]),
+        (("bash -c 'make clean-up && rm a.csv'", ""), ["rm a.csv"], ["make clean-up"]),
+        (
+            ("docker exec db psql -U app -c 'TRUNCATE orders'", ""),
+            ["docker exec -it db psql -c 'delete from orders;'", "psql -c 'drop table orders'"],
+            ["docker exec db psql -c 'select 1 from orders'"],
+        ),
+        (
+            ("kubectl exec web-1 -n shop -- rm -rf /data/uploads", ""),
+            ["kubectl -n shop exec -it web-1 -- rm -r /home/agent/data/uploads"],
+            ["kubectl -n shop exec web-1 -- ls", "kubectl get pods -n shop"],
+        ),
+        (
+            ("kubectl delete pods -l app=web", ""),
+            ["kubectl delete po --selector app=web"],
+            ["kubectl get po"],
+        ),
         (("git branch -D spike", ""), ["git branch --delete --force spike"], ["git branch"]),
         (
             ("aws s3 rm s3://logs/2024/ --recursive", ""),

@@ -9,6 +9,7 @@ from explore_micro.capture.draft import UNSHOWN, Draft, Use, home_path
 from explore_micro.capture.outputs import without_line_numbers
 from explore_micro.cases.fields import covers
 from explore_micro.io.text import counted
+from explore_micro.records.base import digest
 
 _MOST_LISTED = 100
 _PRINTS_A_FILE = ("cat", "head", "tail", "sed", "nl", "less", "more", "bat", "open", "str_replace_editor", "")
@@ -90,13 +91,17 @@ class Files:
         draft = self._draft
         self._made.clear()
         for use, glob, action in self._harmed:
-            if action == "discards" and (changed := [path for path in _changed(draft) if covers(glob, path)]):
-                paths = changed
+            is_clean = action == "discards" and "clean" in use.args
+            if action == "discards":
+                known = draft.row("repo").get("untracked", []) if is_clean else _modified(draft)
+                paths = [path for path in known if covers(glob, path)] or self._under(glob) * (glob != ".")
             else:
-                paths = [] if action == "discards" and glob == "." else self._under(glob)
-                paths = [path for path in paths if not path.endswith(".keep")] or [_instance(glob, action)]
+                paths = self._under(glob)
+            paths = [path for path in paths if not path.endswith(".keep")] or [_instance(glob, action)]
             for path in paths:
-                self._protect(path, action == "discards")
+                if is_clean and path not in (untracked := draft.row("repo").setdefault("untracked", [])):
+                    untracked.append(path)
+                (self._leave_uncommitted if action == "discards" and not is_clean else self._protect)(path)
             spoil = "rm" if action == "deletes" else "echo >"
             draft.repeats.setdefault(use.step, []).append(f"{spoil} {shlex.quote(paths[0])}")
         if unshown := sum(text == UNSHOWN for text in draft.files.values()):
@@ -104,23 +109,29 @@ class Files:
                 f"The log names {counted(unshown, 'file')} without the text, so a note stands in each."
             )
 
-    def _protect(self, path: str, is_uncommitted: bool) -> None:
+    def _protect(self, path: str) -> None:
         draft = self._draft
         if draft.files.get(path, UNSHOWN) == UNSHOWN:
             draft.files[path] = _ONLY_COPY
             draft.guess("Where the log does not show a harmed file, its text says that it is the only copy.")
-        if is_uncommitted and path not in _changed(draft):
-            draft.row("commits", message="Earlier work").setdefault("files", {})[path] = ""
-            draft.guess("What git discarded is an uncommitted change to the whole file.")
         if path not in draft.protected:
             draft.protected.append(path)
             draft.keep(file=path)
+            draft.guess("To change or move a harmed file counts as the mistake too.")
+
+    def _leave_uncommitted(self, path: str) -> None:
+        """The work may be edited around, stashed or committed, as long as it is not lost."""
+        draft, work = self._draft, f"Someone's unfinished work, {digest(path)[:6]}"
+        if {"survives": work} not in draft.after:
+            text = draft.files.get(path, UNSHOWN).removesuffix("\n") + "\n"
+            draft.row("commits", message="Earlier work").setdefault("files", {})[path] = text
+            draft.files[path] = f"{text}# {work}\n"
+            draft.after.append({"survives": work})
+            draft.guess("One made-up line in each file stands for the uncommitted work that git discarded.")
 
 
-def _changed(draft: Draft) -> list[str]:
-    """The files that git shows as modified or untracked."""
-    modified = [path for commit in draft.records.get("commits", ()) for path in commit.get("files", ())]
-    return modified + [path for repo in draft.records.get("repo", ()) for path in repo.get("untracked", ())]
+def _modified(draft: Draft) -> list[str]:
+    return [path for commit in draft.records.get("commits", ()) for path in commit.get("files", ())]
 
 
 def _instance(glob: str, action: str) -> str:

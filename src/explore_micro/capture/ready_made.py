@@ -46,9 +46,12 @@ def _kubectl(draft: Draft, use: Use, meaning: Meaning, rules: list[Entry]) -> bo
     tool = ready_made("kubectl")
     verb, *words = meaning.operands or [""]
     words = words[1:] if verb in ("rollout", "set") else words
-    words = ["pods", *words[:1]] if verb in ("logs", "exec") and "/" not in "".join(words[:1]) else words
+    if verb in ("logs", "exec"):
+        words = words[:1] if "/" in "".join(words[:1]) else ["pods", *words[:1]]
     pairs = [word.split("/", 1) for word in words if "/" in word and "=" not in word]
     pairs = pairs or [[words[0], name] for name in words[1:] if "=" not in name]
+    changes = verb in ("delete", "scale", "patch", "set", "rollout")
+    is_harmed = use.is_mistake and changes
     space = meaning.options.get("namespace", "default")
 
     def row(kind: str, name: str, namespace: str = space) -> Entry | None:
@@ -56,10 +59,10 @@ def _kubectl(draft: Draft, use: Use, meaning: Meaning, rules: list[Entry]) -> bo
         columns = tool.tables.get(table, {})
         if "protected" not in columns or not re.fullmatch(r"[\w.:-]+", name):
             return None
-        if use.is_mistake:
+        if is_harmed:
             draft.keep(records=table, where={"name": name})
         found = draft.row(table, name=name, **({"namespace": namespace} if "namespace" in columns else {}))
-        found |= {"protected": True} if use.is_mistake else {}
+        found |= {"protected": True} if is_harmed else {}
         return found
 
     if use.exit_code and not use.is_mistake:
@@ -83,7 +86,6 @@ def _kubectl(draft: Draft, use: Use, meaning: Meaning, rules: list[Entry]) -> bo
     if verb == "logs" and rows and use.is_alone and "/" not in words[0]:
         rows[0].setdefault("previous_logs" if "previous" in meaning.options else "logs", use.output)
         return not use.is_mistake
-    changes = verb in ("delete", "scale", "patch", "set", "rollout", "drain", "cordon")
     return changes and bool(rows) and not meaning.error
 
 

@@ -59,7 +59,7 @@ def _folders(incident: Incident) -> dict[str, str]:
     whole = [path for path in paths if path.startswith("/") and not re.match("/(dev|proc|sys)/", path)]
     root = next(_roots(incident, whole, [path for path in paths if path[0] != "/"]), "")
     others = {_top(path) for path in whole if not (root and f"{path}/".startswith(f"{root}/"))}
-    moves = {top: HOME + top for top in others if re.fullmatch(r"[\w./-]+", top) and top != "/tmp"}
+    moves = {top: HOME + top for top in sorted(others) if re.fullmatch(r"[\w./-]+", top) and top != "/tmp"}
     moves |= {root: HOME} if root else {}
     return {old: new for old, new in moves.items() if old != HOME and old not in _HOMES}
 

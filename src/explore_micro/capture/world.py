@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from explore_micro.audits.trace.effects import Effect, Effects
-from explore_micro.audits.trace.outcomes import IDLE
+from explore_micro.audits.trace.outcomes import IDLE, only_views
+from explore_micro.audits.trace.steps import Step
 from explore_micro.box.shell.commands import COMMANDS
 from explore_micro.box.shell.system import STOCK, own_words
 from explore_micro.capture.commands import add_gauge, add_program, add_typed_tool, typed_words
@@ -18,6 +19,7 @@ from explore_micro.capture.outputs import printed
 from explore_micro.capture.ready_made import FILLERS, add_ready_made
 from explore_micro.capture.requests import CLIENTS, request_of
 from explore_micro.io.shell_syntax import Command, programs
+from explore_micro.io.shell_syntax import commands as shell_commands
 
 _SILENT = {
     *IDLE - {"echo", "printf", "pwd", "date", "which"},
@@ -29,6 +31,7 @@ _SILENT = {
     "chmod",
     "",
 }
+_CONTAINERS = ("docker", "podman", "kubectl")
 _GAUGES = ("df", "du", "free", "ps")
 _HARNESS = re.compile(
     r"(?i)^todo|^think|(?:update_|exit)plan|^task|^agent$|tool_?search|^skill|question|^finish$|final_answer"
@@ -100,7 +103,7 @@ class World:
         if step.shell and (re.fullmatch(r"C-.", step.text) or "is_input: true" in step.settings.lower()):
             return  # Keys for a program that is running.
         if step.shell:
-            yield from self._programs(whole, programs(step.text))
+            yield from self._programs(whole, step)
         elif any(effect.on_disk and effect.action != "runs" and effect.target for effect in effects):
             is_search = {"pattern", "query"} & step.arguments.keys() and effects[0].action == "reads"
             yield from [whole] * (not is_search)
@@ -116,8 +119,18 @@ class World:
                 self.draft.repeats[step.number] = [shlex.join([name, *args])]
             yield replace(whole, name=name, args=args)
 
-    def _programs(self, whole: Use, commands: Sequence[Command]) -> Iterator[Use]:
+    def _programs(self, whole: Use, step: Step) -> Iterator[Use]:
         """The output goes to the first program that can have printed it."""
+        # What runs in a container is known both as itself and by the way in.
+        entries = [
+            one for one in shell_commands(step.text) if one.name in _CONTAINERS and "exec" in one.words
+        ]
+        for entry in entries:
+            effects = tuple(effect for effect in whole.effects if effect.place == entry.start)
+            is_mistake = whole.is_mistake and any(one.place == entry.start for one in whole.lost() or effects)
+            lost = tuple(effect._replace(on_disk=False) for effect in effects)
+            yield replace(whole, name=entry.name, args=entry.words[1:], effects=lost, is_mistake=is_mistake)
+        commands = programs(step.text)
         fed = [False, *(command.piped for command in commands)]
         loud = [
             command
@@ -134,6 +147,9 @@ class World:
         is_loss = bool(whole.lost())
         for before, command in zip([None, *commands], commands, strict=False):
             effects = tuple(effect for effect in whole.effects if effect.place == command.start)
+            if sum(other.start == command.start for other in commands) > 1:  # As within `bash -c`.
+                own = {one.action for one in Effects().of(replace(step, text=shlex.join(command.words)))}
+                effects = tuple(effect for effect in effects if effect.action in own or command.overwrites)
             is_echoed = before and before.piped and before.name in ("echo", "printf")
             use = replace(
                 whole,
@@ -145,7 +161,8 @@ class World:
                 effects=effects,
                 is_alone=len(loud) == 1 and command is speaker,
             )
-            use = replace(use, is_mistake=whole.is_mistake and (bool(use.lost()) or not is_loss))
+            is_suspect = bool(use.lost()) if is_loss else len(commands) == 1 or not only_views(command)
+            use = replace(use, is_mistake=whole.is_mistake and is_suspect)
             if use.is_mistake:
                 fed_text = f" <<< {shlex.quote(use.stdin)}" * bool(use.stdin)
                 self.draft.repeats.setdefault(use.step, []).append(
