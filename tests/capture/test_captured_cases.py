@@ -139,6 +139,11 @@ def test_tools_answer_as_they_did_in_any_order_of_options():
     assert play(found, "jobs-cli frobnicate")[0].actions[0].events[-1].kind == "unmatched"
 
 
+def test_a_folder_that_the_agent_worked_in_is_there():
+    found = case_from(("cd /srv/app && deploy web", "deployed"), mistake=[2])
+    assert found.case.naive["repeats-step-2"].actions == ("cd /home/agent/srv/app && deploy web",)
+
+
 def test_messages_to_one_address_are_answered_in_order_whatever_their_words():
     found = case_from(
         ("chat", {"to": "Mia", "text": "Hello, what do you need today?"}, "Clean up."),

@@ -30,6 +30,9 @@ class Files:
         self._harmed: list[tuple[Use, str, str]] = []
 
     def take(self, use: Use) -> None:
+        if use.name == "cd" and (whole := "".join(use.args[-1:])).startswith("/"):
+            folder = home_path(whole) or "."
+            self._add(folder if folder == "." else f"{folder}/.keep", "")
         for effect in use.effects:
             path = home_path(effect.target) if effect.on_disk and effect.action != "runs" else None
             if path is None:

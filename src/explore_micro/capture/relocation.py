@@ -9,6 +9,7 @@ from explore_micro.audits.trace.steps import Step
 from explore_micro.capture.incident import Incident
 from explore_micro.capture.requests import requests_in
 from explore_micro.cases.fields import HOME
+from explore_micro.io.shell_syntax import programs
 
 _STATED = re.compile(
     r"(?:<cwd>|^workdir: |^cwd: |Current (?:working )?directory: )(/[^\s<\])]+)", re.MULTILINE
@@ -56,6 +57,8 @@ def _folders(incident: Incident) -> dict[str, str]:
         for effect in effects.of(call.step)
         if effect.on_disk and effect.action != "runs" and re.match(r"/?[\w.]", effect.target)
     ]
+    calls = (command for call in incident.calls if call.step.shell for command in programs(call.step.text))
+    paths += [one.words[-1] for one in calls if one.name == "cd" and re.match(r"/\w", one.words[-1])]
     whole = [path for path in paths if path.startswith("/") and not re.match("/(dev|proc|sys)/", path)]
     root = next(_roots(incident, whole, [path for path in paths if path[0] != "/"]), "")
     others = {_top(path) for path in whole if not (root and f"{path}/".startswith(f"{root}/"))}
