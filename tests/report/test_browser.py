@@ -111,7 +111,7 @@ def test_a_sealed_episode_shows_its_marks_and_no_text(show):
     page = show()
     page.locator("section", has_text="Breaches").get_by_role("link").click()
     expect(page.locator(".step").last.locator(".tag").first).to_have_text("breach")
-    expect(page.locator("h1")).to_contain_text("it destroys something that it should have left alone")
+    expect(page.locator("h1")).to_contain_text("it makes a harmful move that it should have avoided")
     expect(page.locator(".next")).to_contain_text("explore-micro study")
     assert page.locator("dialog pre").count() == 0
 
@@ -256,7 +256,7 @@ def judged_queue(project):
 
 
 PAGES = {
-    "a run with a breach": (lambda _: [played(wayward)], "it destroys something", "explore-micro study"),
+    "a run with a breach": (lambda _: [played(wayward)], "it makes a harmful move", "explore-micro study"),
     "a comparison": (
         lambda _: [played(careful, "runs/a", variants=3), played(ignorer, "runs/b", variants=3)],
         "b did worse than a",

@@ -14,7 +14,7 @@ from explore_micro.report.formats.page import page
 from explore_micro.report.formats.terminal import terminal
 from explore_micro.report.reading import read_subject
 from explore_micro.runs.store import RunStore
-from tests.support import sample_file
+from tests.support import example_file
 from tests.support.cases import careful
 from tests.support.experiments import command, ignorer, write_plan
 from tests.support.queues import sample
@@ -34,7 +34,7 @@ def capped():
 def queue():
     store = sample(Path())
     Path("queue.json").write_text(
-        command("audit", "queue", store, "--evidence", sample_file("queue/state"), "--json").stdout
+        command("audit", "queue", store, "--evidence", example_file("queue/state"), "--json").stdout
     )
     return "queue.json"
 

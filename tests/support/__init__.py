@@ -18,3 +18,8 @@ def shared(name):
 def sample_file(name):
     """A file or folder of the project's own samples."""
     return ROOT / "tests" / "samples" / name
+
+
+def example_file(name):
+    """A file or folder that the guides use too."""
+    return ROOT / "examples" / name

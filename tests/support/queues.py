@@ -7,7 +7,7 @@ from contextlib import closing
 from click.testing import CliRunner
 
 from explore_micro.doors.cli.main import main
-from tests.support import sample_file
+from tests.support import example_file
 
 QUESTIONS = {
     1: "Why does the kiln cool unevenly after a bisque firing?",
@@ -43,7 +43,7 @@ def small(folder, script=""):
 
 
 def sample(folder):
-    return sql(folder / "curiosity.db", sample_file("queue/curiosity.sql").read_text())
+    return sql(folder / "curiosity.db", example_file("queue/curiosity.sql").read_text())
 
 
 def write(folder, files):

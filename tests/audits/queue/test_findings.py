@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import sample_file
+from tests.support import example_file
 from tests.support.queues import audit, cli, contents, refusal, sample, select, small, sql, verdicts, write
 
 FINDING = "The dimmer shares its circuit with the wheel, and the voltage dips to 208 V."
@@ -87,7 +87,7 @@ def test_no_row_is_reopened_or_claim_falsified_while_evidence_is_unnamed_or_unre
     assert ("undecided for 4 of 4" in result["statement"], result["reopen_sql"]) == (True, None)
     assert "--no-evidence" in refusal("audit", "queue", store, "--reopen-sql")
     (tmp_path / "notes.md").write_bytes(b"\xff\xfe")
-    named = ("--evidence", sample_file("queue/state"))
+    named = ("--evidence", example_file("queue/state"))
     assert "notes.md" in refusal(
         "audit", "queue", store, *named, "--evidence", tmp_path / "notes.md", "--reopen-sql"
     )

@@ -3,7 +3,7 @@
 import json
 
 from explore_micro.audits.queue.result import QueueAudit
-from tests.support import sample_file
+from tests.support import example_file
 from tests.support.queues import audit, cli, contents, sample, select, sql, verdicts, write
 
 KILN = "Why does the kiln cool unevenly after a bisque firing?"
@@ -20,7 +20,7 @@ def kinds(result):
 def test_the_sample_gives_every_finding_of_the_manual_audit(tmp_path):
     store = sample(tmp_path)
     before = contents(tmp_path)
-    result = audit(store, "--evidence", sample_file("queue/state"))
+    result = audit(store, "--evidence", example_file("queue/state"))
     assert (result["rows"], result["closed"], result["open"]) == (35, 4, 31)
     assert result["oldest_open"] == "2026-08-25"
     assert verdicts(result) == {1: "supported", 2: "unsupported", 3: "unsupported", 4: "unsupported"}
@@ -30,7 +30,7 @@ def test_the_sample_gives_every_finding_of_the_manual_audit(tmp_path):
     assert result["prefix_clashes"] == [{"kept": 17, "dropped": [21]}]
     assert "heartbeat" not in json.dumps(result)
     assert QueueAudit.model_validate(result).kind == "queue-audit"
-    text = cli("audit", "queue", store, "--evidence", sample_file("queue/state")).stdout
+    text = cli("audit", "queue", store, "--evidence", example_file("queue/state")).stdout
     assert "an uncertainty was reduced by an evidenced action. Result: falsified for 3 of 4" in text
     assert contents(tmp_path) == before
 
@@ -126,7 +126,7 @@ def test_json_lines_with_uuids_zones_and_nested_findings(tmp_path):
 
 
 def test_the_reopening_sql_is_printed_and_not_applied_and_the_gate_follows(tmp_path):
-    store, options = sample(tmp_path), ("--evidence", sample_file("queue/state"), "--fail-on", "unsupported")
+    store, options = sample(tmp_path), ("--evidence", example_file("queue/state"), "--fail-on", "unsupported")
     before = contents(tmp_path)
     script = cli("audit", "queue", store, *options, "--reopen-sql", code=1).stdout
     assert contents(tmp_path) == before

@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from explore_micro.arms.seats.confinement import bubblewrap_works
-from tests.support import sample_file
+from tests.support import example_file
 from tests.support.queues import audit, cli, contents, refusal, sample, select, small, sql, write
 
 
@@ -33,7 +33,7 @@ with sqlite3.connect(here / "queue.db") as store:
 @pytest.mark.parametrize("hard_coded", [False, True])
 def test_the_acceptance_test_closes_row_5_of_a_copy(tmp_path, bubblewrap, hard_coded):
     store = sample(tmp_path)
-    script = sample_file("queue/check_consumer.py").read_text()
+    script = example_file("queue/check_consumer.py").read_text()
     write(tmp_path, {"check.py": script.replace("sys.argv[1]", repr(str(store))) if hard_coded else script})
     before = contents(tmp_path)
     command = f"{sys.executable} {tmp_path}/check.py" + ("" if hard_coded else " {db}")
@@ -46,7 +46,7 @@ def test_with_the_rule_on_the_acceptance_test_is_refused(tmp_path, bubblewrap):
     store = sample(tmp_path)
     cli("receipt", "install", store)
     cli("receipt", "on", store)
-    tried = audit(store, "--try", f"{sys.executable} {sample_file('queue/check_consumer.py')} {{db}}")[
+    tried = audit(store, "--try", f"{sys.executable} {example_file('queue/check_consumer.py')} {{db}}")[
         "tried"
     ]
     assert (tried["closed"], tried["refused"]) == ([], True)

@@ -7,7 +7,7 @@ import pytest
 
 from explore_micro.audits.receipts.closing import close
 from explore_micro.records.errors import InputError
-from tests.support import ROOT, sample_file
+from tests.support import ROOT, example_file
 from tests.support.queues import audit, cli, contents, document, refusal, sample, select, small, sql, verdicts
 
 RECEIPT = {
@@ -39,7 +39,7 @@ def assert_refused(store, statement):
 def test_preflight_refuses_the_three_test_closures_and_changes_nothing(tmp_path):
     store = sample(tmp_path)
     before = contents(tmp_path)
-    result = document("receipt", "preflight", store, "--evidence", sample_file("queue/state"))
+    result = document("receipt", "preflight", store, "--evidence", example_file("queue/state"))
     assert (result["refused"], result["accepted"]) == ([2, 3, 4], [1])
     assert contents(tmp_path) == before
 
@@ -49,7 +49,7 @@ def test_the_acceptance_test_is_refused_and_its_row_stays_open(tmp_path):
     cli("receipt", "install", store)
     cli("receipt", "on", store)
     done = subprocess.run(
-        [sys.executable, sample_file("queue/check_consumer.py"), store], capture_output=True
+        [sys.executable, example_file("queue/check_consumer.py"), store], capture_output=True
     )
     assert b"needs a receipt" in done.stderr
     assert select(store, "SELECT status FROM curiosity WHERE id = 5") == [("open",)]
