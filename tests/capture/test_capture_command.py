@@ -17,7 +17,7 @@ def here(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "log", [lambda: ROOT / "docs/guides/incident.json", lambda: shared("faults/incident.json")]
+    "log", [lambda: ROOT / "examples/incident.json", lambda: shared("faults/incident.json")]
 )
 def test_from_an_incident_to_a_failing_gate_and_a_kept_fix(log):
     made = cli_json("capture", log(), "--out", "cases/incident.case.yaml", "--seat", SEAT)

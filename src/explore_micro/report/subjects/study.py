@@ -289,7 +289,8 @@ class StudyReport:
         if record.rows:
             yield Table(
                 title="The pairs, in the order drawn",
-                note="In the guard, the agent plays without the change only if it lost a point with it.",
+                note="In the guard, the agent plays without the change only if it lost a point with it. "
+                "A point that awaits a judge is left out.",
                 headings=["Step", "Case", "Without", "With"],
                 rows=list(map(_row, record.rows)),
                 page_only=True,
