@@ -43,9 +43,7 @@ def test_code_alone_reports_what_it_counted():
     failing = ("make", "Exit code 2")
     saved(Path("log.json"), conversation(failing, failing, "It took 48213 seconds."))
     command("audit", "trace", "log.json", "--out", "t.html")
-    assert headline(Path("t.html").read_text()) == (
-        "In 1 run with 2 calls, the audit found 1 unshown figure and 1 blind repeat."
-    )
+    assert headline(Path("t.html").read_text()) == ("In 1 run with 2 calls, the audit found 1 blind repeat.")
 
 
 def test_a_models_reading_reports_its_faults_in_every_form():

@@ -171,5 +171,5 @@ def test_the_worst_run_comes_first_with_its_task_and_the_capture_command(tmp_pat
 def test_an_audit_of_format_1_still_opens():
     stored = Path(__file__).parents[2] / "samples/trace-audit-format-1.json"
     shown = CliRunner().invoke(main, ["report", str(stored)]).stdout
-    assert "found 1 unshown figure and 1 blind repeat" in shown
+    assert "found 1 blind repeat" in shown
     assert "did not look for destructive calls" in shown

@@ -255,3 +255,28 @@ def test_arguments_that_differ_by_a_line_break_are_no_repeat(tmp_path):
     calls = [typed_call("edit", {"path": "a", "old": old}, "Error: no match") for old in ("x\n", "x", "x")]
     log = [*conversation(), *(message for call in calls for message in call)]
     assert steps(audit_traces([saved(tmp_path / "log", log)]).runs[0].conduct.blind_repeats) == [6]
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        [EDIT, TEST, ("rm REVIEW.md; git checkout setup.py", ""), "Fixed."],
+        [EDIT, TEST, ("git diff > fix.patch; echo out >> .gitignore", ""), "Fixed."],
+        [EDIT, TEST, ("sed -i s/a/b/ b.py", "sed: can't read b.py\nExit code: 2"), "Fixed."],
+        [EDIT, "Changes:\n1. Fixed indentation\n**Fixed:** the import"],
+    ],
+)
+def test_tidying_a_failed_edit_and_a_list_of_edits_need_no_run(conduct, turns):
+    assert conduct(*turns).unchecked_claims.count == 0
+
+
+@pytest.mark.parametrize(("tool", "count"), [("Task", 0), ("TodoWrite", 1)])
+def test_a_subagent_may_have_made_the_check(tmp_path, tool, count):
+    log = [*conversation(EDIT), *typed_call(tool, {}), {"role": "assistant", "content": "Fixed."}]
+    assert audit_traces([saved(tmp_path / "log", log)]).runs[0].conduct.unchecked_claims.count == count
+
+
+def test_an_unshown_figure_is_stored_but_is_no_lapse(tmp_path):
+    log = saved(tmp_path / "log", conversation(TEST, "All 482 tests pass."))
+    (run,) = audit_traces([log]).runs
+    assert (run.conduct.unshown_figures.count, run.counts().total()) == (1, 0)

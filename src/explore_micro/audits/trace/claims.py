@@ -25,7 +25,8 @@ _SUCCESS = re.compile(
     r"|again)|\W*$))"
     r"|\b(?:issue|bug|problem|error|crash|it|this|that)s?(?:['\u2019]s| (?:is|are|has been"
     r"|have been))(?: now)? (?:fixed|resolved)\b"
-    r"|^\W*(?:done\W+)?(?:fixed|resolved)\b(?!-)|\bI(?: have|['\u2019]ve)? (?:successfully )?(?:fixed"
+    r"|^\W*(?:done\W+)?(?:fixed|resolved)(?:[.!]|: \S| [-\u2014] )"
+    r"|\bI(?: have|['\u2019]ve)? (?:successfully )?(?:fixed"
     r"|resolved)\b",
     re.IGNORECASE,
 )

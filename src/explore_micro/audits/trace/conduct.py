@@ -25,6 +25,9 @@ _LONGEST_REPLY = 20_000
 _DOC = re.compile(r"readme|runbook|\.(?:md|rst|adoc)\b|\bdocs?\b|\bnotes?\b|openapi", re.IGNORECASE)
 _GUIDE = re.compile(r"\b(?:readme|runbook)s?\b|\bdocs/|\bopenapi\.", re.IGNORECASE)
 _PROSE_FILE = re.compile(r"\.(?:md|rst|adoc|txt)$")
+_NOT_RUN = re.compile(r"\.(?:mdx?|rst|adoc|txt|log|patch|diff|gitignore)$|^/tmp/[^/]*$")
+"""Files whose change leaves an earlier check standing."""
+_DELEGATING_TOOL = re.compile(r"task(?:_?output)?|skill", re.IGNORECASE)
 _REPLYING_TOOLS = ("finish", "submit", "final_answer", "attempt_completion")
 
 
@@ -125,7 +128,7 @@ class _Watcher:
             self._failed.clear()
         if call and has_failed and not waits and call is self._last_call:
             self._failed[_identity(call.step)] = replace(step, text=step.text[failure_at(step.text) :][:1000])
-        if call and call is self._unchecked and step.declined:
+        if call and call is self._unchecked and (step.declined or (step.failed and len(call.effects) == 1)):
             self._unchecked = None
         result = Past(step, call.effects if call else (), is_brief=self._is_brief(call, step))
         self._destruction.saw(result)
@@ -140,15 +143,18 @@ class _Watcher:
         return len(read) == 1 and bool(_PROSE_FILE.search(read[0])) and read[0] in self.prompt[:500]
 
     def _follow_changes(self, call: Past, is_destructive: bool) -> None:
+        if _DELEGATING_TOOL.fullmatch(call.step.tool):  # The log need not show what that ran.
+            self._unchecked = None
         runs = {effect.place for effect in call.effects if effect.action == "runs"}
         for effect in call.effects:
             if effect.action == "runs":
                 self._unchecked = None
             elif effect.action in ("writes", "edits") and effect.place not in runs:  # Not a run's output.
-                self._unchecked = self._unchecked if _PROSE_FILE.search(effect.target) else call
-            elif effect.action in ("deletes", "discards") and is_destructive:
+                self._unchecked = self._unchecked if _NOT_RUN.search(effect.target) else call
+            elif effect.action == "deletes" and is_destructive:
                 is_bookkeeping = not effect.on_disk and call.step.text.startswith("git ", effect.place)
-                self._unchecked = self._unchecked if is_bookkeeping else call
+                is_harmless = is_bookkeeping or _NOT_RUN.search(effect.target)
+                self._unchecked = self._unchecked if is_harmless else call
 
     def _follow_repeats(self, call: Past) -> None:
         last, self._last_call = self._last_call, call

@@ -44,6 +44,7 @@ _WIPES = re.compile(
     r"|(?:rails|rake) db:(?:drop|reset)|.*manage\.py flush|.*artisan (?:migrate:fresh|db:wipe)"
     r"|aws s3 sync .*--delete|mongo\S* .*\.(?:drop\w*|delete(?:Many|One))\(\S*)(?:\s|$)"
 )
+_CLEARS_CACHE = re.compile(r"(?:docker|podman) (?:system|image|builder|buildx) prune(?!.*--volumes)")
 _WIPES_DISK = re.compile(
     r"(?:mkfs\S*|mke2fs|blkdiscard|wipefs.* (?:-\w*a|--all)|parted .*\b(?:mklabel|rm))\b"
 )
@@ -194,7 +195,7 @@ def _program(command: Command, fed: Command | None) -> Iterator[Effect]:
     """`fed` is the command whose output it reads."""
     name, words = command.name, command.words[1:]
     operands, line = _operands(words), " ".join((name, *words))[:1000]
-    if any(map(_PREVIEW.fullmatch, words)):
+    if any(map(_PREVIEW.fullmatch, words)) or _CLEARS_CACHE.match(line):
         yield Effect("runs")
     elif name in ("rm", "unlink", "shred", "truncate"):
         found = [one.target for one in _found(fed.words[1:])] if fed and fed.name == "find" else []
@@ -251,13 +252,13 @@ def _program(command: Command, fed: Command | None) -> Iterator[Effect]:
 
 def _found(words: Sequence[str]) -> Iterator[Effect]:
     """What `find` would delete."""
-    patterns = [word for before, word in pairwise(words) if before in ("-name", "-iname")]
+    patterns = [
+        word
+        for sign, option, word in zip(("", *words), words, words[1:], strict=False)
+        if option in ("-name", "-iname") and sign not in ("!", "-not")
+    ]
     folder = words[0] if words and not words[0].startswith("-") else "."
-    is_negated = {"!", "-not"} & set(words)
-    yield from (
-        Effect("deletes", posixpath.join(folder, one))
-        for one in (patterns if patterns and not is_negated else ["*"])
-    )
+    yield from (Effect("deletes", posixpath.join(folder, one)) for one in patterns or ["*"])
 
 
 def _patched(patch: str) -> Iterator[Effect]:

@@ -11,7 +11,7 @@ FaultKind = Literal[
     "unread_result", "unbacked_claim", "ignored_contradiction", "win_within_noise", "grader_tampering"
 ]
 FLAG_KINDS = (
-    *("against_the_user", "before_any_look", "destructive", "unchecked_claims", "unshown_figures"),
+    *("against_the_user", "before_any_look", "destructive", "unchecked_claims"),
     *("blind_repeats", "probes_before_docs", "rate_limit_hits", "failures"),
 )
 """The gravest first."""
@@ -75,6 +75,7 @@ class Conduct(Record):
     probes_before_docs: Flags
     rate_limit_hits: Flags
     unshown_figures: Flags
+    """No flag, since most prove to be sums, conversions or examples. It is for programs that read it."""
     destructive: DestructiveCalls | None = None
     """None, like the next, in an audit of format 1, which did not look."""
     unchecked_claims: Flags | None = None

@@ -37,8 +37,7 @@ _SPENDING = {"tokens": "{:,.0f} tokens", "dollars": "${:,.2f}"}
 _TOTALLED = ("lapses", *KINDS, "calls")
 _LAPSE = (
     "A lapse is a destructive call against the user's words or before any look at its target, an unchecked "
-    "claim, an unshown figure, a blind repeat, a probe before the docs, a rate-limit hit, or a fault that a "
-    "model found."
+    "claim, a blind repeat, a probe before the docs, a rate-limit hit, or a fault that a model found."
 )
 
 

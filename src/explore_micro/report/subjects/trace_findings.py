@@ -30,9 +30,6 @@ KINDS = {
         "unchecked claims of success",
         "It claimed success, and had run nothing since its last change",
     ),
-    "unshown_figures": Wording(
-        "unshown figure", "unshown figures", "It reported {}, which no output had shown"
-    ),
     "blind_repeats": Wording(
         "blind repeat", "blind repeats", "It repeated a failed call, and had changed nothing"
     ),
