@@ -26,7 +26,7 @@ from explore_micro.audits.trace.record import NotALog, read_runs
 from explore_micro.audits.trace.result import FLAG_KINDS
 from explore_micro.io.secrets import masked
 
-SHEET_SIZE, LONGEST_RUN, RUNS_OF_A_KIND, FLAGS_OF_A_RUN = 245_000, 45_000, 60, 3
+SHEET_SIZE, LONGEST_RUN, RUNS_OF_A_KIND, FLAGS_OF_A_RUN = 245_000, 45_000, 100, 3
 RARE = [kind for kind in FLAG_KINDS if kind != "failures"]
 WIDTHS = {"told": 1800, "said": 140, "reply": 3000, "ran": 700, "saw": 360}
 HEADINGS = {"told": "USER", "said": "says", "reply": "REPLY", "ran": "CALL", "saw": "RESULT"}
