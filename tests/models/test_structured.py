@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from explore_micro.models.structured import Unreadable, json_list, json_object
+from explore_micro.models.structured import Unreadable, json_object
 
 values = st.recursive(
     st.none() | st.integers() | st.text(),
@@ -30,14 +30,6 @@ values = st.recursive(
 )
 def test_an_object_is_found_whatever_stands_around_it(value, frame, indent):
     assert json_object(frame.replace("@", json.dumps(value, indent=indent))) == value
-
-
-@pytest.mark.parametrize(
-    ("reply", "value"),
-    [('Here: [{"a": 1}]', [{"a": 1}]), ("```\n[]\n```", []), ('["a", "b"]', ["a", "b"]), ("[3]", [3])],
-)
-def test_a_list_is_found(reply, value):
-    assert json_list(reply) == value
 
 
 @pytest.mark.parametrize(

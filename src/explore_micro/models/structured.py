@@ -3,9 +3,8 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Any, TypeVar
+from typing import Any
 
-Shape = TypeVar("Shape", dict[str, Any], list[Any])
 
 # Brackets in prose, such as `[action 2]` or `${x}`, open nothing.
 _OPENING = re.compile(
@@ -49,20 +48,11 @@ def json_values(text: str) -> Iterator[Any]:
 
 def json_object(reply: str) -> dict[str, Any]:
     """The one object in the reply. Raises Unreadable where there is none, or there are several."""
-    return _only(reply, dict, "object")
-
-
-def json_list(reply: str) -> list[Any]:
-    """The one list in the reply. Raises Unreadable where there is none, or there are several."""
-    return _only(reply, list, "list")
-
-
-def _only(reply: str, shape: type[Shape], noun: str) -> Shape:
-    found = [value for value in json_values(without_thinking(reply)) if isinstance(value, shape)]
+    found = [value for value in json_values(without_thinking(reply)) if isinstance(value, dict)]
     if not found:
-        raise Unreadable(f"holds no JSON {noun}" if reply.strip() else "is empty")
+        raise Unreadable("holds no JSON object" if reply.strip() else "is empty")
     if any(value != found[0] for value in found):
-        raise Unreadable(f"holds more than one JSON {noun}")
+        raise Unreadable("holds more than one JSON object")
     return found[0]
 
 
