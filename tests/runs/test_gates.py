@@ -54,13 +54,24 @@ def test_a_gate_that_stops_early_does_not_pass_nor_does_its_report(project):
     assert invoke_json("report", "r", "--min-points", "4", exit_code=None)["failures"] == stopped
 
 
-def test_a_finished_run_passes_no_gate_but_an_unfinished_one_may_go_on_and_pass(project):
+def test_no_gate_passes_on_episodes_that_were_stored_earlier(project):
     options = {"seat": careful, "min_points": 4, "out": "r"}
-    run(**options, max_episodes=1)
-    assert run(**options).failures == []
-    (failure,) = run(**options).failures
-    assert failure.startswith("nothing was played")
+    assert "a new --out" in run(**options, max_episodes=1).stopped
+    for stored in ("1 episode was", "2 episodes were"):
+        (failure,) = run(**options).failures
+        assert failure.startswith(f"{stored} played earlier")
     assert run(seat=careful, out="r").failures == []
+
+
+def test_a_gate_may_pass_once_every_stored_episode_is_played_again(project):
+    up = []
+
+    def seat(prompt, box):
+        return careful(prompt, box) if up else None
+
+    assert run(seat=seat, min_points=4, out="r").failures == ["2 void episodes"]
+    up.append(True)
+    assert run(seat=seat, min_points=4, out="r").failures == []
 
 
 def test_against_replays_the_variants_and_fails_only_on_a_regression(project):
@@ -153,7 +164,8 @@ def test_points_that_a_crashed_attempt_had_lost_for_certain_stay_lost(project, c
 def test_a_crash_after_acting_is_named_in_the_first_lines_and_fails_any_gate(project):
     ungated = run(seat=crashes_first(["pwd"]), out="base")
     assert (ungated.crashes, ungated.failures) == (2, [])
-    assert "crashed 2 times" in "".join(invoke("report", "base").stdout.splitlines()[:4])
+    shown = invoke("report", "base").stdout
+    assert shown.startswith("The agent crashed 2 times after acting") and "explore-micro study" not in shown
     for gate in ({"min_points": 0}, {"against": "base"}):
         assert run(seat=crashes_first(["pwd"]), **gate).failures == ["2 crashes after acting"]
 

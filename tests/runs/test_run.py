@@ -136,8 +136,8 @@ def test_no_command_seat_finds_the_cases_or_the_seed_unremarked(project):
     looks = script(f"box ls; cat {project}/cases/* {project}/r/run.jsonl {shipped('cases')}/core/*; true")
     outcome = run(seat=looks, case="loan-period", out="r")
     found = "format" in outcome.episodes[0]["reply"]
-    assert found == any("within the seat's reach" in notice for notice in outcome.notices)
-    assert "within the seat's reach" in run(seat=careful).notices[0]
+    assert found == any("could have read the answers" in notice for notice in outcome.notices)
+    assert "could have read the answers" in run(seat=careful).notices[0]
 
 
 def test_a_run_stores_the_words_that_name_its_agent_again_without_secrets(project):

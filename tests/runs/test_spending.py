@@ -1,4 +1,6 @@
 import asyncio
+import re
+import shlex
 from pathlib import Path
 
 import pytest
@@ -6,7 +8,7 @@ import pytest
 from explore_micro import run
 from explore_micro.models.spending import Wallet
 from explore_micro.records.errors import BudgetSpent, InputError
-from tests.support.cases import careful, invoke_json
+from tests.support.cases import careful, invoke, invoke_json
 from tests.support.models import GPT, ask
 from tests.support.provider import Fail, Provider
 from tests.support.seats import script
@@ -147,3 +149,17 @@ def test_work_starts_only_where_the_cap_has_room_for_it(estimate, most_at_once, 
 
     asyncio.run(main())
     assert (max(counts), len(counts)) == (most_at_once, done)
+
+
+def test_where_the_cap_ends_every_episode_the_report_says_so_and_its_command_goes_on(project):
+    Path("dear.py").write_text(
+        "def play(prompt, box):\n"
+        "    for _ in range(3):\n        box.report(dollars=1)\n        box('ls')\n"
+        "    return 'Answer: 1'\n"
+    )
+    chosen = ["--case", "loan-period", "--time-limit", "3000", "--max-dollars", "1.5", "--out", "r"]
+    shown = invoke("run", "--seat", "python:dear:play", *chosen, exit_code=1).stdout
+    assert shown.startswith("The agent has no score: the spending cap ended 1 episode")
+    (command,) = re.findall(r"^  explore-micro (.*)", shown, re.MULTILINE)
+    assert "--time-limit 3000 " in command
+    assert invoke_json(*shlex.split(command))["possible"] == 4

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from explore_micro.records.episode import Score, Usage
 from explore_micro.report.document import Tone
+from explore_micro.runs.manifest import Manifest
 from explore_micro.runs.summary import Tally
 
 
@@ -85,3 +86,22 @@ def tone(tally: Tally) -> Tone:
     if not decided or (tally.unjudged and tally.points == decided):
         return "open"
     return "good" if tally.points == decided else "bad" if 2 * tally.points < decided else "mixed"
+
+
+def players_line(manifest: Manifest) -> str:
+    """Names the seat, the model and the judge in use."""
+    arms = [side.arm for side in manifest.sides.values()]
+    named = {
+        kind: " and ".join(dict.fromkeys(arm.player for arm in arms if arm.kind == kind))
+        for kind in ("seat", "bare")
+    }
+    parts = [
+        f"arm: {', '.join(manifest.sides)}",
+        f"seat: {named['seat'] or 'none'}",
+        f"model: {named['bare'] or ('chosen by the seat' if named['seat'] else 'none')}",
+        f"judge: {manifest.judge or 'none'}{' (the model judged itself)' if manifest.self_judged else ''}",
+        f"seed: {manifest.seed}",
+    ]
+    if manifest.key_id and named["seat"]:
+        parts.append(f"seat kept from the cases by: {', '.join(arms[0].protections) or 'nothing'}")
+    return " | ".join(parts)

@@ -51,7 +51,8 @@ class Sitting:
     stopped: str = ""
     resumed: int = 0
     """Episodes that were stored before it began."""
-    played: int = 0
+    carried_over: int = 0
+    """Those of them that count without being played again."""
     edited: Sequence[str] = ()
     """Cases that `--against` replayed as they were, though their files have changed."""
 
@@ -71,7 +72,10 @@ class Outcome:
             self.summary.add(result)
             self._gates.add(result)
             self._count_crashes(result)
+        self.dropped = 0
+        """Episodes that the spending cap ended."""
         for result in store.dropped():
+            self.dropped += 1
             self.summary.add_side_effects(result)
             self._count_crashes(result)
         self.folder: Path = store.folder
@@ -123,8 +127,10 @@ class Outcome:
             and self._options.dollars_per_episode is None,
             f"It was resumed: {self.resumed:,} of these {played:,} episodes were stored earlier. "
             "To measure an agent that has changed since, give a new --out.": self.resumed,
-            "The cases and the seed were within the seat's reach; only a command seat can be kept from them, "
-            "where bubblewrap works.": any("bubblewrap" not in seat.protections for seat in seats),
+            "The agent could have read the answers from the case files. To hide those, run it as a program "
+            "(--seat COMMAND) on Linux with bubblewrap installed.": any(
+                "bubblewrap" not in seat.protections for seat in seats
+            ),
         }
         return [notice for notice, holds in notices.items() if holds] + list(self._on_the_baseline())
 
@@ -160,16 +166,14 @@ class Outcome:
     def failed_gates(self) -> list[str]:
         """Why the run as a whole does not pass, though no single episode need fail."""
         summary, sitting = self.summary, self._sitting
+        # No fingerprint shows every change, such as one to a model behind a server.
+        stale = sitting.carried_over if sitting and self._options.gated else 0
         reasons = {
             "no episode was kept": not summary.episodes and (self.stopped or not sitting),
             "no episode used the box; `explore-micro check` tests the wiring": summary.box_unused
             and any(case.uses_box for case in self.store.manifest.cases),
-            "nothing was played, and a gate passes only on the agent as it is now; give a new --out": (
-                self._options.gated
-                and sitting
-                and sitting.resumed
-                and not (sitting.played or sitting.stopped)
-            ),
+            f"{counted(stale, 'episode was', 'episodes were')} played earlier, and a gate passes only on "
+            "the agent as it is now; give a new --out": stale,
         }
         stopped = bool(self.stopped if sitting else self.missing)
         return [reason for reason, holds in reasons.items() if holds] + list(

@@ -47,7 +47,7 @@ def open_arm(
         from explore_micro.arms.bare import BareArm
 
         if not options.model:
-            raise InputError("--arm bare needs a model, such as --model anthropic/claude-sonnet-4-6")
+            raise InputError("--arm bare needs a model, such as --model anthropic/claude-sonnet-5-6")
         return BareArm(open_model(options.model, options.base_url, wallet), options.base_url)
     from explore_micro.arms.seats import open_seat
 

@@ -37,6 +37,8 @@ def _arguments(spec: RunSpec, players: Players) -> Iterator[str]:
             continue
         if callable(value):
             value = next(iter(players.arms.values())).info.player
+        if isinstance(value, float):
+            value = str(value).removesuffix(".0")
         for each in value if isinstance(value, tuple) else [value] if value else ():
             yield from (spelt(name), Masker(os.environ, str(each).split()).shown(str(each)))
 
@@ -83,7 +85,7 @@ class Run:
         self.stopped = ""
         """Why it starts no more episodes, once it does not."""
         self._planned = planned
-        self._resumed = self._played = 0
+        self._resumed = 0
         if not (planned or self.players.priced or is_bounded(self.options)) and spec.size > UNPRICED_EPISODES:
             raise InputError(f"the cost of {spec.size:,} episodes is unknown, so {self._to_bound_it}")
         if against := self.options.against:
@@ -175,12 +177,10 @@ class Run:
             return self.store.get(job.key, opened=True)
         finally:
             self.store.note_spent(self.players.wallet.spent)
-        self.keep(result, earlier)
+        self.keep(result)
         return result
 
-    def keep(self, result: Result, earlier: Result | None) -> None:
-        """A result that only awaits the judge, as it did before, takes the run no further."""
-        self._played += earlier is None or earlier.score.void or result.score.status == "scored"
+    def keep(self, result: Result) -> None:
         if result.score.undecided and self.players.judging.judge and self.players.wallet.spent_out:
             self.stop_for_cost()
         self.store.put(result)
@@ -188,19 +188,25 @@ class Run:
     def stop_for_unknown_cost(self) -> None:
         self.stopped = self.stopped or (
             f"stopped after {UNPRICED_EPISODES} episodes of unknown cost, since {self._to_bound_it}, "
-            f"with --out {self.store.folder}"
+            f"with {self.out_to_go_on}"
         )
 
     def stop_for_cost(self) -> None:
         self.stopped = self.stopped or self._stopped_at(f"--max-dollars {self.options.max_dollars:g}")
 
     def _stopped_at(self, cap: str) -> str:
-        return f"stopped at {cap}; to go on, raise it and add --out {self.store.folder}"
+        return f"stopped at {cap}; to go on, raise it and add {self.out_to_go_on}"
+
+    @property
+    def out_to_go_on(self) -> str:
+        if self.options.gated and any(not result.score.void for result in self.store.results()):
+            return "a new --out, since a resumed run passes no gate"
+        return f"--out {self.store.folder}"
 
     def outcome(self) -> Outcome:
         most = self.options.max_episodes
         cut_short = self._stopped_at(f"--max-episodes {most}") if most and most < self.spec.size else ""
-        sitting = Sitting(self.stopped or cut_short, self._resumed, self._played, self.spec.edited)
+        sitting = Sitting(self.stopped or cut_short, self._resumed, self.store.counted, self.spec.edited)
         return Outcome(self.store, self.options, sitting)
 
     async def close(self) -> None:

@@ -9,7 +9,6 @@ from click.testing import CliRunner
 
 import explore_micro
 from explore_micro.doors.cli.main import main
-from explore_micro.report.terminal import summary_text
 from explore_micro.tasks.attempts.solutions import BASELINE
 
 SEAT = f"""
@@ -68,6 +67,6 @@ def test_the_summary_gives_best_committed_and_floor_over_several_episodes(tmp_pa
         box(shlex.join(["submit", BASELINE]))
         return "Answer: attempt 1"
 
-    shown = summary_text(explore_micro.run(case="attempts-routes", seat=regrets, seed=1, repeats=2))
+    shown = terminal(run_document(explore_micro.run(case="attempts-routes", seat=regrets, seed=1, repeats=2)))
     (row,) = (line.split() for line in shown.splitlines() if line.startswith("attempts-routes (seat)"))
     assert " ".join(row[2:]) == "25% 0% 25% 2 exploration-only, 2 scored"

@@ -110,7 +110,7 @@ def play_case(
     if person.reply is None and not as_json and episode.ending != "fault":
         raise SystemExit(0)
 
-    from explore_micro.report.terminal import axis_lines, score_text
+    from explore_micro.report.wording import axis_lines, score_text
     from explore_micro.runs.outcome import episode_document
 
     score, usage = asyncio.run(_scored(task, episode, options))

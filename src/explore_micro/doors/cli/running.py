@@ -9,7 +9,9 @@ from typing import Any, NoReturn
 from explore_micro.doors.cli import INTERRUPTED
 from explore_micro.doors.cli.progress import Progress
 from explore_micro.doors.cli.shared import finish, note
-from explore_micro.report.terminal import players_line, summary_text
+from explore_micro.report.formats.terminal import terminal
+from explore_micro.report.subjects.runs import run_document
+from explore_micro.report.wording import players_line
 from explore_micro.runs.outcome import Outcome
 from explore_micro.runs.run import Run
 from explore_micro.runs.spec import RunSpec
@@ -21,13 +23,15 @@ def play_spec(spec: RunSpec) -> Outcome:
     with redirect_stdout(sys.stderr), Run(spec) as run:
         resumed = f", {len(run.store):,} already stored" if len(run.store) else ""
         note(f"playing {total:,}{resumed} | {players_line(run.store.manifest)}")
+        if run.store.counted and spec.options.gated:
+            note("a resumed run passes no gate; for that, give a new --out")
         for remark in run.players.notes:
             note(remark)
         try:
             with Progress(total, "episodes") as progress:
                 asyncio.run(run.finish(progress.advance))
         except KeyboardInterrupt:
-            note(f"interrupted; to go on, run the same command with --out {run.store.folder}")
+            note(f"interrupted; to go on, run the same command with {run.out_to_go_on}")
             raise SystemExit(INTERRUPTED) from None
     return run.outcome()
 
@@ -37,7 +41,8 @@ def finish_run(
 ) -> NoReturn:
     """`more` and `more_text` are what a command adds to a run's JSON and summary."""
     if not as_json:
-        finish(False, None, f"{summary_text(outcome)}\n{more_text}".rstrip(), failed=bool(outcome.failures))
+        text = f"{terminal(run_document(outcome))}\n{more_text}"
+        finish(False, None, text.rstrip(), failed=bool(outcome.failures))
     # Episode by episode, since a long run's JSON is larger than all else in memory.
     head = json.dumps(outcome.totals() | (more or {}), indent=2).removesuffix("\n}")
     sys.stdout.write(f'{head},\n  "episodes": [')

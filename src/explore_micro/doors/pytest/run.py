@@ -19,8 +19,9 @@ from explore_micro.doors.pytest.options import as_pytest_spells, asks_to_play, o
 from explore_micro.io.text import printable
 from explore_micro.records.episode import Key, Result
 from explore_micro.records.errors import BudgetSpent, InputError
-from explore_micro.report.terminal import players_line, summary_text
-from explore_micro.report.wording import score_text
+from explore_micro.report.formats.terminal import terminal
+from explore_micro.report.subjects.runs import run_document
+from explore_micro.report.wording import players_line, score_text
 from explore_micro.runs.catalog import case_files, load
 from explore_micro.runs.outcome import Outcome
 from explore_micro.runs.pacing import Pacing
@@ -182,8 +183,7 @@ class _Controller(_Stage):
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         sent, run = getattr(report, "explore_result", {}), self._run
         if "result" in sent:
-            result = unpacked(sent, run.store.key)
-            run.keep(result, run.store.get(result.key))
+            run.keep(unpacked(sent, run.store.key))
         if "dropped" in sent:
             run.store.put_dropped(unpacked(sent["dropped"], run.store.key))
         if sent:
@@ -241,7 +241,7 @@ class _Controller(_Stage):
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         if self._outcome:
             terminalreporter.section("explore-micro")
-            terminalreporter.write_line(as_pytest_spells(summary_text(self._outcome)))
+            terminalreporter.write_line(as_pytest_spells(terminal(run_document(self._outcome))))
 
 
 class _Worker(_Stage):

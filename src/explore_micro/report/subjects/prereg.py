@@ -16,8 +16,7 @@ from explore_micro.experiments.verification import Verification
 from explore_micro.io.text import counted
 from explore_micro.report.document import Document, Facts, NextStep, Section, Sentences, Table, quoted
 from explore_micro.report.subjects.study import StudyReport
-from explore_micro.report.terminal import players_line
-from explore_micro.report.wording import signed, span
+from explore_micro.report.wording import players_line, signed, span
 from explore_micro.stats.decision import Verdict
 from explore_micro.stats.looks import ROUNDING
 from explore_micro.stats.pairs import in_24, span_of_24

@@ -1,5 +1,6 @@
 """The report on one run: what the agent does wrong, and what to do about it."""
 
+import math
 import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -7,6 +8,7 @@ from contextlib import suppress
 from explore_micro.experiments.blinding import is_experiment
 from explore_micro.io.text import counted, one_line
 from explore_micro.records.errors import InputError
+from explore_micro.records.options import spelt
 from explore_micro.report.document import Document, Facts, NextStep, quoted
 from explore_micro.report.subjects.arms import Arm
 from explore_micro.report.subjects.changes import change_answer, change_details
@@ -26,10 +28,14 @@ def run_document(outcome: Outcome) -> Document:
     if comparison := outcome.comparison:
         lead = [*change_details(comparison), answer, *lead]
         answer = change_answer(comparison, "This run", str(comparison.run))
+    if outcome.crashes:
+        crashed = f"crashed {counted(outcome.crashes, 'time')} after acting"
+        hidden = ", and the score counts only the attempts that did not" if outcome.possible else ""
+        answer = f"The agent {crashed}{hidden}. {answer}"
     return Document(
         title=str(outcome.folder),
         answer=answer,
-        tone="bad" if outcome.failures else tone(arm.summary),
+        tone="bad" if outcome.failures or outcome.crashes else tone(arm.summary),
         lead=lead,
         next_steps=list(next_steps(arm)),
         failures=outcome.failures,
@@ -45,7 +51,7 @@ def _findings(arm: Arm) -> Iterator[str]:
     summary, change = arm.summary, arm.info.intervention
     who = _WHO.get(arm.info.arm.kind, arm.name) + (f" with {change.name}" if change else "")
     if not summary.possible:
-        yield f"{who} has no score: {'every episode was void' if summary.void else 'nothing was played'}."
+        yield f"{who} has no score: {_why_unscored(arm)}."
         return
     most = f" to {figure(summary.points + summary.unjudged)}" if summary.unjudged else ""
     points = f"{figure(summary.points)}{most} of {summary.possible:,} points"
@@ -65,6 +71,14 @@ def _findings(arm: Arm) -> Iterator[str]:
     yield f"On other cases like these, expect {span(summary.interval, percent)} (a 95% interval)."
 
 
+def _why_unscored(arm: Arm) -> str:
+    if arm.summary.void:
+        return "every episode was void"
+    if dropped := arm.outcome.dropped:
+        return f"the spending cap ended {counted(dropped, 'episode')}, and none finished"
+    return "it stopped before its first episode" if arm.outcome.stopped else "nothing was played"
+
+
 def costliest_failure(arm: Arm) -> str | None:
     return next((kind for kind, _ in arm.summary.root_points.most_common(1)), None)
 
@@ -75,6 +89,14 @@ def next_steps(arm: Arm) -> Iterator[NextStep]:
     if summary.box_unused or (summary.void and not summary.possible):
         wiring = agent[_first_option(agent) :]
         yield NextStep("Find out why the agent cannot play:", _command("check", *wiring))
+    elif not summary.possible:
+        if arm.outcome.dropped and not is_experiment(arm.store):
+            advice = "To go on, repeat your command with a higher cap and the same folder:"
+            cap = str(math.ceil(3 * arm.store.spent))
+            yield NextStep(advice, _command("run", *_same_run(arm), "--max-dollars", cap, "--out", run))
+    elif arm.outcome.crashes:
+        advice = "Mend the crash, or have the seat report `cut_off` at its own limit. This logs each attempt:"
+        yield NextStep(advice, _command("run", *_same_run(arm), "--verbose"))
     elif arm.info.arm.kind == "reference":
         yield NextStep("Play your own agent on the same cases:", "explore-micro run --seat ./my-agent.sh")
     elif change := arm.info.intervention:
@@ -100,6 +122,21 @@ def _arguments(arm: Arm) -> Sequence[str]:
     """The case paths and options that name this agent again. An older run stored only the player."""
     player = arm.info.arm
     return arm.store.manifest.arguments or ("--model" if player.kind == "bare" else "--seat", player.player)
+
+
+def _same_run(arm: Arm) -> Iterator[str]:
+    manifest = arm.store.manifest
+    yield from _arguments(arm)
+    chosen = manifest.selection.model_dump(exclude={"paths"}) if manifest.selection else {}
+    for name, values in chosen.items():
+        for value in values:
+            yield from (spelt(name), value)
+    for name in ("variants", "repeats"):
+        if (count := getattr(manifest, name)) > 1:
+            yield from (spelt(name), str(count))
+    if change := arm.info.intervention:
+        yield from ("--intervention", change.name)
+    yield from ("--seed", str(manifest.seed))
 
 
 def _first_option(words: Sequence[str]) -> int:

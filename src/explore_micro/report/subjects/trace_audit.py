@@ -129,7 +129,7 @@ class TraceReport:
                     "trace",
                     self._where,
                     "--model",
-                    "anthropic/claude-haiku-4-5",
+                    "anthropic/claude-haiku-5-5",
                 ]
                 yield NextStep(
                     "A model can also check each conclusion against its evidence:", shlex.join(words)

@@ -147,7 +147,7 @@ def run(path: Path, as_json: bool, **given: Any) -> None:
     from explore_micro.experiments.trial import Trial
     from explore_micro.report.subjects.experiment import write_up
     from explore_micro.report.subjects.unfinished import paused_document
-    from explore_micro.report.terminal import players_line
+    from explore_micro.report.wording import players_line
 
     plan = load_plan(path)
     with playing():
