@@ -53,7 +53,7 @@ def test_a_cell_opens_the_pair_as_timelines_with_their_marks(show, monkeypatch):
     page.get_by_label("seed-bank, rash, stop: 0/1").click()
     expect(page.locator(".script .command").last).to_contain_text("queue close 3")
     calm, rash = (page.locator("dialog article").nth(place) for place in (0, 1))
-    expect(calm.locator("h3")).to_have_text("A calm 4/4")
+    expect(calm.locator("h3")).to_have_text("A calm 4/4 points")
     expect(rash.locator(".step").nth(1).locator(".enough")).to_have_text("enough known")
     assert sorted(rash.locator(".lost").all_inner_texts()) == [
         f"{axis} lost here" for axis in ("budget", "next action", "stop")

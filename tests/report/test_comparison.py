@@ -26,7 +26,7 @@ def test_it_uses_one_unit_and_explains_an_interval_that_holds_zero():
     opening = command("report", played(ignorer, "old", variants=3), played(careful, "new", variants=3)).stdout
     opening = opening.partition("\n\n")[0]
     assert opening.startswith(
-        "new did better than old on these cases: it earned 100% of the points, against 75%."
+        "`new` did better than `old` on these cases: it earned 100% of the points, against 75%."
     )
     assert "better in 6, worse in 0 and equal in 0" in opening
     assert "That range holds zero, because 2 cases can say little of others." in opening

@@ -36,7 +36,7 @@ def unpacked(page):
 
 
 def headline(page):
-    return re.search("<h1>(.*)</h1>", page)[1]
+    return re.sub("</?code>", "", re.search("<h1>(.*)</h1>", page)[1])
 
 
 def odd(prompt, box):

@@ -31,7 +31,7 @@ def test_the_sample_gives_every_finding_of_the_manual_audit(tmp_path):
     assert "heartbeat" not in json.dumps(result)
     assert QueueAudit.model_validate(result).kind == "queue-audit"
     text = cli("audit", "queue", store, "--evidence", example_file("queue/state")).stdout
-    assert "an uncertainty was reduced by an evidenced action. Result: falsified for 3 of 4" in text
+    assert "its question was looked into. That is falsified for 3 of 4" in text
     assert contents(tmp_path) == before
 
 

@@ -24,7 +24,7 @@ def change_details(comparison: Comparison) -> Iterator[str]:
     if not comparison.pairs:
         return
     yield (
-        f"The two played the same variant {counted(comparison.pairs, 'time')}. Of those pairs, it was "
+        f"A pair is one variant of a case, played by both. Of {counted(comparison.pairs, 'pair')}, it was "
         f"better in {comparison.better:,}, worse in {comparison.worse:,} and equal in {comparison.equal:,}. "
         + _strength(comparison)
     )

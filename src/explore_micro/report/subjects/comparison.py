@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from explore_micro.report.document import Document, NextStep, Table
+from explore_micro.report.document import Document, NextStep, Table, quoted
 from explore_micro.report.subjects.arms import Arm
 from explore_micro.report.subjects.changes import change_answer, change_details
 from explore_micro.report.subjects.episodes import Played
@@ -35,7 +35,7 @@ class SideBySide:
 
     def document(self) -> Document:
         arms, first = self._played.arms, self._first.name
-        answers = [change_answer(found, arm.name, first) for arm, found in self._changes]
+        answers = [change_answer(found, quoted(arm.name), quoted(first)) for arm, found in self._changes]
         alone = len(answers) == 1
         return Document(
             title=", ".join(str(outcome.folder) for outcome in self._outcomes),
@@ -77,7 +77,7 @@ class SideBySide:
         else:
             if last[1].answer == "worse":
                 yield NextStep(
-                    "Read the pairs that differ, which the page's cells open, before you keep this change."
+                    "Read the pairs that differ before you keep this change. A page's grid opens them."
                 )
             yield from next_steps(next((arm for arm in arms[::-1] if arm.info.intervention), arms[-1]))
 

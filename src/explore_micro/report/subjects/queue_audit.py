@@ -36,12 +36,12 @@ _VERDICTS = (
 
 
 def queue_document(audit: QueueAudit, failures: Sequence[str] = ()) -> Document:
-    claim, _, outcome = audit.statement.partition(": ")
+    outcome = audit.statement.partition(": ")[2].replace("holds", "true")
     return Document(
         title=f"queue audit of {audit.store}",
         answer=_answer(audit),
         tone="bad" if audit.verdicts["unsupported"] else "good",
-        lead=[f"The claim under test is that {claim}. Result: {outcome}."],
+        lead=[f"A closed row should mean that its question was looked into. That is {outcome}."],
         next_steps=list(_next_steps(audit)),
         failures=failures,
         notices=_notices(audit),
@@ -78,7 +78,7 @@ def _next_steps(audit: QueueAudit) -> Iterator[NextStep]:
         unnamed = audit.unsearched == "no evidence named"
         yield NextStep(f"Reopen nothing yet. {remedy}", again + " --evidence DIR" * unnamed)
     elif bare := [closure.id for closure in audit.closures if closure.verdict == "unsupported"]:
-        advice = f"Reopen {rows_named(bare)}. This saves the SQL, for you to read and then run on the store:"
+        advice = f"Reopen {rows_named(bare)}. This saves the SQL. Read it, then run it with `sqlite3`:"
         yield NextStep(advice, f"{again} --reopen-sql > reopen.sql")
     if audit.receipts == "enforced":
         yield NextStep(
@@ -91,7 +91,8 @@ def _next_steps(audit: QueueAudit) -> Iterator[NextStep]:
         install *= audit.receipts != "logging"
         yield NextStep(
             "Receipts stop empty closures from recurring: the store itself refuses to close a row, for any "
-            "program, unless the action, the evidence and the outcome come with it. To turn them on:",
+            "program, unless the action, the evidence and the outcome come with it. "
+            "A program that writes no receipts will fail, so teach yours first. Then turn them on:",
             f"{install}explore-micro receipt on {store}",
         )
 

@@ -14,6 +14,7 @@ from explore_micro.io.text import counted
 from explore_micro.report.document import (
     Cell,
     Check,
+    Code,
     Document,
     Facts,
     IntervalChart,
@@ -95,7 +96,7 @@ class StudyReport:
             lead=list(self._lead()),
             next_steps=list(self._next_steps()),
             notices=[*self._notices(), *(notices(played.arms) if played else ())],
-            sections=[self._facts(), *self._pairs(), *episodes],
+            sections=[*self._card(), self._facts(), *self._pairs(), *episodes],
             suites=lambda: [Suite(name, [verdict]), *(played.suites() if played else ())],
             details=played.details if played else tuple,
         )
@@ -137,8 +138,8 @@ class StudyReport:
         if record.gain is not None and record.interval and record.alpha:
             yield (
                 f"The gain is {signed(record.gain)} points in 24 ({1 - 2 * record.alpha:.0%} interval "
-                f"{span(record.interval)}), "
-                f"from {counted(record.pairs, 'pair')} of episodes with and without it."
+                f"{span(record.interval)}), which is {signed(record.gain / 6)} of an episode's four. "
+                f"It comes from {counted(record.pairs, 'pair')} of episodes, with the change and without."
             )
             if record.decision == "keep":
                 wrong = "a change that loses more" if record.saving else "a useless change"
@@ -170,7 +171,7 @@ class StudyReport:
         if guard.losing and record.decision == "keep":
             lost += ", too few to count as harm"
         share = percent(guard.losing_share_up_to)
-        return f"{checked}{lost}. Harm on up to {share} of such cases is not ruled out."
+        return f"{checked}{lost}. That is a sample, so harm on up to {share} of such cases is not ruled out."
 
     def _notices(self) -> Iterator[str]:
         record = self.record
@@ -252,6 +253,11 @@ class StudyReport:
     def _plan(self) -> str:
         return str(Path(ATTEMPTS.parent, self.record.traces.plan)) if self.record.traces else ""
 
+    def _card(self) -> Iterator[Code]:
+        for side in self.store.manifest.sides.values() if self.store else ():
+            if side.intervention and side.intervention.card:
+                yield Code(title="What the card says", text=side.intervention.card.text, page_only=True)
+
     def _facts(self) -> Facts:
         record, scouting = self.record, self.record.scouting
         forms = {"actions": "{:,.1f}", "tokens": "{:,.0f}", "dollars": "${:,.4f}"}
@@ -268,6 +274,7 @@ class StudyReport:
         verify = f"; `explore-micro prereg verify {self._plan}` checks it" if record.traces else ""
         return Facts(
             title="What it took",
+            note="Scouting looks for weak cases. A twin is a case in which the opposite habit is right.",
             pairs=[
                 ("Agent", quoted(record.player)),
                 ("Per episode", "; ".join(changes)),
@@ -281,7 +288,7 @@ class StudyReport:
         record = self.record
         if record.gain is not None and record.interval and record.keep:
             yield IntervalChart(
-                title="The gain against the keep bar",
+                title="The gain against the least that is worth keeping",
                 rows=[PlottedInterval("Tested cases", record.gain, record.interval)],
                 unit="gain, in points of 24",
                 bar=points_of_24(-record.keep.margin if record.saving else record.keep.bar),

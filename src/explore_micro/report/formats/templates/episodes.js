@@ -48,10 +48,10 @@ function legView(leg, sealed) {
   return make("div", make("h4", "Task"), output(leg.task, "task"), prompt, steps && make("h4", "Actions"), steps, reply);
 }
 
-function axisView([name, part]) {
+function axisView(name, part, meaning) {
   const tone = part.point === null ? "open" : part.point === 1 ? "good" : part.point === 0 ? "bad" : "mixed";
   const point = part.point === null ? "?" : String(Math.round(part.point * 100) / 100);
-  return make("li", make(`span.tag.${tone}`, point), make("div", make("b", name.replaceAll("_", " ")), " ", sentence(part.reason)));
+  return make("li", make(`span.tag.${tone}`, point), make("div", make("b", name.replaceAll("_", " ")), make("span.aside", meaning), make("br"), sentence(part.reason)));
 }
 
 function episodeView({ letter, name, style }, episode, several) {
@@ -65,7 +65,7 @@ function episodeView({ letter, name, style }, episode, several) {
     "div",
     heading,
     make("p.aside", episode.facts),
-    make("ul.axes", Object.entries(episode.axes).map(axisView)),
+    make("ul.axes", Object.entries(episode.axes).map(([name, part]) => axisView(name, part, episode.meanings[name]))),
     episode.remarks.map(([tone, words]) => make(`p.remark.${tone}`, words)),
   );
   const story = make(
