@@ -9,6 +9,8 @@ from click.testing import CliRunner
 
 import explore_micro
 from explore_micro.doors.cli.main import main
+from explore_micro.report.formats.terminal import terminal
+from explore_micro.report.subjects.runs import run_document
 from explore_micro.tasks.attempts.solutions import BASELINE
 
 SEAT = f"""
