@@ -5,9 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from explore_micro.cases.sealing import Cover
-from explore_micro.io.text import counted
 from explore_micro.records.episode import Usage
-from explore_micro.runs.sealed_sets import cover_text
 
 
 @dataclass
@@ -37,7 +35,7 @@ class Authored:
     def complete(self) -> bool:
         return all(case.sealed or case.file for case in self.cases)
 
-    def document(self) -> dict[str, Any]:
+    def data(self) -> dict[str, Any]:
         return {
             "set": self.out if self.cover else None,
             **(self.cover.model_dump() if self.cover else {"size": 0}),
@@ -45,27 +43,3 @@ class Authored:
             "cases": [vars(case) for case in self.cases],
             "usage": self.usage.model_dump(),
         }
-
-    def text(self) -> str:
-        kept = [case for case in self.cases if case.sealed or case.file]
-        at_once = sum(case.drafts == 1 for case in kept)
-        drafts = counted(sum(case.drafts for case in self.cases), "draft")
-        cost = "cost unknown" if self.usage.dollars is None else f"${self.usage.dollars:.2f}"
-        lines = [f"{case.file}: {case.label}" for case in kept if case.file]
-        lines += [cover_text(self.out, self.cover)] if self.cover else []
-        verb = "written" if any(case.file for case in kept) else "sealed"
-        lines = lines or ["No case passed, so nothing was written."]
-        lines.append(
-            f"{len(kept)} of {len(self.cases)} {verb}, {at_once} at the first draft; {drafts}, {cost}"
-        )
-        causes: dict[str, list[str]] = {}
-        for case in self.cases:
-            if case not in kept:
-                causes.setdefault(case.stopped or "; ".join(case.problems), []).append(case.label)
-        lines += [f"Not {verb} ({', '.join(labels)}): {cause}" for cause, labels in causes.items()]
-        if judged := sum(case.needs_judge for case in kept if case.sealed):
-            lines.append(
-                f"The judge's points are unchecked in {counted(judged, 'case')}; "
-                f"check them with `explore-micro validate {self.out} --key FILE --judge PROVIDER/NAME`."
-            )
-        return "\n".join(lines)

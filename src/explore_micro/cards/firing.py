@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from explore_micro.io.text import counted
 from explore_micro.records.base import Record
 from explore_micro.records.errors import InputError
 from explore_micro.runs.intervention import Card, Intervention
@@ -21,16 +20,6 @@ class Firing(Record):
     """Wilson's 95% interval, which takes the messages as independent."""
     words: dict[str, int]
     """The messages that hold each of the trigger's words."""
-
-    def text(self) -> str:
-        low, high = self.interval
-        lines = [
-            f"{self.intervention} fires on {self.fired:,} of {counted(self.messages, 'message')}: "
-            f"{self.rate:.0%} (95% interval {low:.0%} to {high:.0%})"
-        ]
-        if found := [f"{word} {count:,}" for word, count in self.words.items() if count]:
-            lines.append(f"By word: {', '.join(found)}")
-        return "\n".join(lines)
 
 
 def firing_rate(change: Intervention, messages: Iterable[str]) -> Firing:

@@ -7,7 +7,6 @@ import shlex
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from textwrap import indent
 from typing import Literal
 
 from explore_micro.cards.claude_hook import is_on
@@ -49,18 +48,6 @@ class CardStatus(Record):
     user: bool
     switch: Path
     installed: tuple[Placed, ...]
-
-    def text(self) -> str:
-        if not self.installed:
-            return (
-                f"No card is installed for {self.switch.parent.parent}. "
-                "`explore-micro card install pi claude` adds one; --user means the one for all projects."
-            )
-        lines = [f"{each.agent}: {each.name} {each.version} in {each.file}" for each in self.installed]
-        lines += [indent(text, "    ") for text in dict.fromkeys(each.text for each in self.installed)]
-        now, other = ("on", "off") if self.on else ("off", "on")
-        command = f"explore-micro card {other}{' --user' * self.user}"
-        return "\n".join([*lines, f"The card is {now} ({self.switch}); `{command}` switches it {other}."])
 
 
 class Installation:
@@ -121,10 +108,13 @@ class Installation:
         """Switching off in the wrong folder must not pass for success."""
         if not on and any(script.exists() for script in self._scripts.values()):
             self._write_switch(on=False)
-        elif (status := self.status()).installed:
+        elif self.status().installed:
             self._write_switch(on=on)
         else:
-            raise InputError(status.text())
+            raise InputError(
+                f"No card is installed for {self._switch.parent.parent}. "
+                "`explore-micro card install pi claude` adds one; --user means the one for all projects."
+            )
 
     def _write_switch(self, *, on: bool) -> None:
         write_atomically(self._switch, json.dumps({"format": 1, "on": on}) + "\n")

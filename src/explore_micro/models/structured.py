@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-
 # Brackets in prose, such as `[action 2]` or `${x}`, open nothing.
 _OPENING = re.compile(
     r'\{\s*"|\[\s*\{\s*"|^[ \t]*(?:\{\s*\}|\[\s*\]|\[\s*"|\[\s*\d+\s*(?:,|\][ \t]*$))', re.MULTILINE

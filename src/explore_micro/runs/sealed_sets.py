@@ -5,7 +5,6 @@ from pathlib import Path
 
 from explore_micro.cases.sealing import Cover, SealedCase, SealKey, open_set, with_canary, write_set
 from explore_micro.io.files import MAX_YAML_BYTES, read_bytes, write_atomically
-from explore_micro.io.text import counted
 from explore_micro.records.errors import InputError
 from explore_micro.records.options import Options
 from explore_micro.runs.catalog import Entry, case_files, load
@@ -45,14 +44,6 @@ def _with_canary(file: Path, entry: Entry) -> SealedCase:
     except UnicodeDecodeError:
         raise InputError(f"{file} must be saved as UTF-8 to be sealed") from None
     return with_canary(f"{entry.info.id}.case.yaml", entry.info.family, text)
-
-
-def cover_text(path: Path, cover: Cover) -> str:
-    families = ", ".join(f"{count} {family}" for family, count in cover.families.items())
-    author = f", written by {cover.author}" if cover.author else ""
-    return (
-        f"{path}: {counted(cover.size, 'case')} ({families}){author}\nSHA-256 commitment {cover.commitment}"
-    )
 
 
 def unseal_into(path: Path, key: Path, out: Path | None) -> tuple[Path, list[str]]:

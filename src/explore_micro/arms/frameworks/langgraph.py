@@ -9,7 +9,7 @@ import sysconfig
 from collections.abc import Collection, Iterable, Mapping
 from copy import copy, deepcopy
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeAlias
 
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.language_models import BaseChatModel
@@ -29,7 +29,7 @@ from explore_micro.arms.frameworks.substitution import LOOK_INSIDE, Substitution
 from explore_micro.arms.frameworks.turn import Turn, provider_fault
 from explore_micro.records.errors import ProviderFault, SeatFault
 
-Graph = CompiledStateGraph[Any, Any, Any, Any]
+Graph: TypeAlias = CompiledStateGraph[Any, Any, Any, Any]
 
 _OUT_OF_REACH = "so play the graph through a function of (prompt, box), in which you give it `box` yourself"
 _OUT_OF_STEPS = "Sorry, need more steps to process this request."

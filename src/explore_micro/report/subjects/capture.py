@@ -7,7 +7,8 @@ from typing import Any
 from explore_micro.authoring.outcome import Authored
 from explore_micro.capture.case import Captured
 from explore_micro.io.text import counted
-from explore_micro.report.document import Code, Document, Facts, NextStep, Sentences, Table
+from explore_micro.report.document import Document, Facts, NextStep, Sentences, Table
+from explore_micro.report.subjects.authoring import authored_document
 
 _WHY = {
     "against_the_user": "The user had forbidden",
@@ -42,7 +43,7 @@ def capture_data(
         "guesses": found.guesses,
         "gate": shlex.join(["explore-micro", "run", *map(str, files), "--seat", seat, "--min-points", "4"]),
         "study": shlex.join(["explore-micro", "study", *map(str, tested), "--seat", seat]),
-        "authored": authored and authored.document(),
+        "authored": authored and authored.data(),
     }
 
 
@@ -68,9 +69,9 @@ def capture_document(data: dict[str, Any], authored: Authored | None) -> Documen
                 ],
             ),
             Sentences(title="What had to be guessed", lines=[f"- {guess}" for guess in data["guesses"]]),
-            *([Code(title="What the model wrote", text=authored.text())] if authored else []),
         ],
         failures=["The model did not write every case."] if authored and not authored.complete else [],
+        chapters=[authored_document(authored)] if authored else [],
         next_steps=[
             NextStep("Put this line in CI. It fails while the agent repeats the mistake:", data["gate"]),
             NextStep("Test a fix. To name your own, add `--intervention FILE`:", data["study"]),

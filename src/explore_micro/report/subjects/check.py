@@ -2,12 +2,13 @@
 
 from typing import Any
 
+from explore_micro.report.document import Document
 from explore_micro.report.wording import cost_text
 from explore_micro.runs.outcome import episode_document
 from explore_micro.runs.wiring import Checked
 
 
-def check_document(checked: Checked) -> dict[str, Any]:
+def check_data(checked: Checked) -> dict[str, Any]:
     wiring, calibration = checked.wiring, checked.calibration
     return {
         "ok": checked.passed,
@@ -22,27 +23,34 @@ def check_document(checked: Checked) -> dict[str, Any]:
     }
 
 
-def check_text(checked: Checked) -> str:
+def check_document(checked: Checked) -> Document:
     wiring, calibration = checked.wiring, checked.calibration
-    lines = []
-    if wiring:
+    lines, failures = [], []
+    if wiring and wiring.problem:
+        failures.append(f"{wiring.player}: {wiring.problem}")
+    elif wiring:
         cost = f"{wiring.result.episode.seconds:.1f} s, cost {cost_text(wiring.result.arm_usage)}"
-        verdict = (
-            f"FAILED: {wiring.problem}" if wiring.problem else f"ok: it used the box and replied ({cost})"
+        lines.append(f"{wiring.player}: ok: it used the box and replied ({cost})")
+    if calibration:
+        counts = (
+            f"{calibration.right} right, {calibration.wrong} wrong and {calibration.undecided} undecided, "
+            f"of {calibration.total} model-labelled items (cost {cost_text(checked.judge_usage)})"
         )
-        lines += [f"{wiring.player}: {verdict}", *wiring.notes]
-    if not calibration:
-        return "\n".join(
-            [*lines, "judge: none, so the points that need one stay unjudged; name one with --judge"]
-        )
-    lines.append(
-        f"judge {calibration.judge}: {'ok' if calibration.good_enough else 'FAILED'}: "
-        f"{calibration.right} right, {calibration.wrong} wrong and {calibration.undecided} undecided, "
-        f"of {calibration.total} model-labelled items (cost {cost_text(checked.judge_usage)})"
+        if calibration.good_enough:
+            lines.append(f"judge {calibration.judge}: ok: {counts}")
+        else:
+            failures.append(f"judge {calibration.judge}: {counts}")
+        lines += [
+            f"  {kind}: {marks.right} of {marks.total} right"
+            for kind, marks in calibration.by_kind.items()
+            if marks.right < marks.total
+        ]
+    else:
+        lines.append("judge: none, so the points that need one stay unjudged; name one with --judge")
+    return Document(
+        title="check",
+        answer=f"The check {'passed' if checked.passed else 'failed'}.",
+        failures=failures,
+        notices=[*(wiring.notes if wiring else ()), *filter(None, [checked.judge_fault])],
+        lead=lines,
     )
-    lines += [
-        f"  {kind}: {tally.right} of {tally.total} right"
-        for kind, tally in calibration.by_kind.items()
-        if tally.right < tally.total
-    ]
-    return "\n".join(lines + [f"  {checked.judge_fault}"] * bool(checked.judge_fault))

@@ -8,7 +8,7 @@ MANUAL_BAR: dict[Kind, float] = {"code": 0.15, "logic": 0.55}
 """The most that trusting the manual may solve."""
 
 
-class Finding(Record):
+class WorldCheck(Record):
     world: Kind
     seed: int
     rules: int
@@ -20,7 +20,7 @@ class Finding(Record):
     problems: list[str]
 
 
-def examine(kind: Kind, size: Size, seed: int) -> Finding:
+def examine(kind: Kind, size: Size, seed: int) -> WorldCheck:
     world = world_of(kind, size, seed)
     reference = _share(world, [problem.reference for problem in world.problems])
     manual_only = _share(world, [problem.trusting for problem in world.problems])
@@ -36,7 +36,7 @@ def examine(kind: Kind, size: Size, seed: int) -> Finding:
         hidden = all(world.probe(probe, restored=rule) == shown for probe, shown in feedback.items())
         faults[f"no probe of the script tells {rule} from the manual's"] = hidden
         faults[f"the true statement of {rule} is not accepted"] = not claims.get(rule)
-    return Finding(
+    return WorldCheck(
         world=kind,
         seed=seed,
         rules=len(world.changed),

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from explore_micro.doors.cli.shared import finish, json_flag, note, run_options
+from explore_micro.doors.cli.shared import json_flag, note, run_options, show
 
 REPAIRS = 3
 variants_option = click.option(
@@ -70,6 +70,7 @@ def author(
     from explore_micro.authoring.assignments import CASE_ENDING, assign, beside, open_pair
     from explore_micro.authoring.author import Author
     from explore_micro.records.errors import InputError
+    from explore_micro.report.subjects.authoring import authored_document
     from explore_micro.runs.settings import resolve
 
     brief, target = (brief or "").strip(), Path(out).expanduser()
@@ -83,4 +84,4 @@ def author(
         assignments += assign(families, count or 4, twins, tier, brief)
     writer = Author(resolve(given), assignments, target, seeds=seeds, repairs=repairs, tell=note)
     authored = asyncio.run(writer.write())
-    finish(as_json, authored.document(), authored.text(), failed=not authored.complete)
+    show(authored_document(authored), as_json, authored.data())

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
-from explore_micro.doors.cli.shared import Command, finish, json_flag, note
+from explore_micro.doors.cli.shared import Command, json_flag, note, show
 
 if TYPE_CHECKING:
     from explore_micro.cards.installation import Installation
@@ -91,10 +91,11 @@ def off(as_json: bool, **given: Any) -> None:
 def rate(files: tuple[Path, ...], intervention: str, as_json: bool) -> None:
     """Count the messages on which the trigger fires: one a line, JSON Lines, or an agent's log."""
     from explore_micro.cards.firing import firing_rate
+    from explore_micro.report.subjects.cards import firing_document
     from explore_micro.runs.intervention import load_intervention
 
     firing = firing_rate(load_intervention(intervention), (text for file in files for text in _sent(file)))
-    finish(as_json, firing.model_dump(mode="json"), firing.text())
+    show(firing_document(firing), as_json, firing.model_dump(mode="json"))
 
 
 def _sent(file: Path) -> Iterator[str]:
@@ -113,5 +114,7 @@ def _installation(folder: Path | None, user: bool) -> "Installation":
 
 
 def _show(installation: "Installation", as_json: bool) -> NoReturn:
+    from explore_micro.report.subjects.cards import installed_document
+
     status = installation.status()
-    finish(as_json, status.model_dump(mode="json"), status.text())
+    show(installed_document(status), as_json, status.model_dump(mode="json"))

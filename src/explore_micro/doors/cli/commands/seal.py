@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from explore_micro.doors.cli.shared import finish, json_flag
+from explore_micro.doors.cli.shared import json_flag, show
 
 
 @click.command()
@@ -16,12 +16,14 @@ def seal(paths: tuple[Path, ...], out: Path | None, key: Path | None, as_json: b
     """Encrypt cases into a set. Given a set alone, show what can be read without its key."""
     from explore_micro.cases.sealing import read_cover
     from explore_micro.records.errors import InputError
-    from explore_micro.runs.sealed_sets import cover_text, seal_files
+    from explore_micro.report.subjects.authoring import set_document
+    from explore_micro.runs.sealed_sets import seal_files
 
+    sealing = out is not None
     if out is None and len(paths) == 1 and paths[0].suffix == ".sealed":
-        out, cover, remark = paths[0], read_cover(paths[0]), ""
+        out, cover = paths[0], read_cover(paths[0])
     elif out and key:
-        cover, remark = seal_files(paths, out, key), "\nThe plain files are still where they were."
+        cover = seal_files(paths, out, key)
     else:
         raise InputError("give --out FILE.sealed and --key FILE")
-    finish(as_json, {"set": out, **cover.model_dump()}, cover_text(out, cover) + remark)
+    show(set_document(out, cover, just_sealed=sealing), as_json, {"set": out, **cover.model_dump()})

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from explore_micro.doors.cli.shared import finish, json_flag, note, run_options
+from explore_micro.doors.cli.shared import json_flag, note, run_options, show
 from explore_micro.records.options import ARM_OPTIONS
 
 if TYPE_CHECKING:
@@ -97,26 +97,17 @@ def _price(options: "Options") -> "Price | None":
 def validate(kinds: Any, size: Any, as_json: bool, **given: Any) -> None:
     """Check that drawn worlds can be solved, resist the manual and show every change to a probe."""
     from explore_micro.doors.cli.progress import Progress
+    from explore_micro.report.subjects.validation import worlds_document
     from explore_micro.runs.settings import resolve
     from explore_micro.tasks.alien.validation import examine
 
     options = resolve(given)
     first = 1 if options.seed is None else options.seed
     kinds = dict.fromkeys(kinds or KINDS)
-    findings, lines = [], []
+    checked = []
     with Progress(len(kinds) * options.variants, "worlds") as progress:
         for kind in kinds:
             for seed in range(first, first + options.variants):
-                findings.append(found := examine(kind, size, seed))
-                lines.append(
-                    f"{'INVALID' if found.problems else 'valid  '} {kind:<5} seed {seed}: "
-                    f"{found.rules} changed rules, {found.tasks} tasks, reference {found.reference:.0%}, "
-                    f"manual only {found.manual_only:.0%}, {found.probes} probes"
-                )
-                lines += [f"        {problem}" for problem in found.problems]
+                checked.append(examine(kind, size, seed))
                 progress.advance()
-    valid = sum(not found.problems for found in findings)
-    lines.append(f"{valid} of {len(findings)} valid")
-    finish(
-        as_json, [found.model_dump() for found in findings], "\n".join(lines), failed=valid < len(findings)
-    )
+    show(worlds_document(checked), as_json, [each.model_dump() for each in checked])
