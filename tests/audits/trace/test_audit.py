@@ -173,3 +173,10 @@ def test_an_audit_of_format_1_still_opens():
     shown = CliRunner().invoke(main, ["report", str(stored)]).stdout
     assert "found 1 blind repeat" in shown
     assert "did not look for destructive calls" in shown
+
+
+def test_a_destructive_call_is_shown_with_its_ending(tmp_path):
+    saved(tmp_path / "a.json", conversation(("rm a.db", ""), ("rm b.db", "Denied\nExit code: 1")))
+    shown = " ".join(trace("a.json").stdout.split())
+    assert "destroys a.db, before any look. The log shows no error" in shown
+    assert "destroys b.db, before any look. The call ended in an error" in shown

@@ -21,6 +21,7 @@ from explore_micro.report.document import (
     Listing,
     NextStep,
     Section,
+    Sentences,
     Sheet,
     Suite,
     Table,
@@ -34,10 +35,11 @@ from explore_micro.report.wording import capitalised, percent, plain
 from explore_micro.runs.store import RunStore, is_run
 
 _SPENDING = {"tokens": "{:,.0f} tokens", "dollars": "${:,.2f}"}
-_TOTALLED = ("lapses", *KINDS, "calls")
+_TOTALLED = ("lapses", *dict.fromkeys(("destructive", *KINDS)), "calls")
 _LAPSE = (
-    "A lapse is a destructive call against the user's words or before any look at its target, an unchecked "
-    "claim, a blind repeat, a probe before the docs, a rate-limit hit, or a fault that a model found."
+    "A lapse is a mistake of the agent's: a destructive call against the user's words or before any look at "
+    "its target, an unchecked claim, a blind repeat (a failed call sent again with nothing changed), a probe "
+    "before the docs, a rate-limit hit, or a fault that a model found. A failed call alone is no lapse."
 )
 
 
@@ -198,17 +200,21 @@ class TraceReport:
     def _sections(self) -> Iterator[Section]:
         audit = self.audit
         tiles = [
-            Cell(f"{self._totals[key]:,}", link=key, note=_plural(key))
+            Cell(
+                f"{self._totals[key]:,}",
+                link=key,
+                note=f"of those, {MARKS[key]}" if key in MARKS else _plural(key),
+            )
             for key in _TOTALLED
             if self._totals[key] or key == "lapses"
         ]
         yield Tiles(figures=tiles, page_only=True)
+        yield Sentences(lines=[_LAPSE], page_only=not self._totals["lapses"])
         if found := list(self._findings()):
             yield Listing(title="Findings", entries=found)
         yield Listing(
             title="Runs, the worst first" if len(audit.runs) > 1 else "The run",
             entries=list(map(self._line, self._worst_first)),
-            note=_LAPSE if self._totals["lapses"] else "",
         )
         if len(audit.runs) == 1:
             sections = readers_sections(audit.runs[0])
@@ -302,7 +308,7 @@ class TraceReport:
             f"{counted(counts['calls'], 'call')}, {counts['failures']:,} failed",
             _found(counts) if len(self.audit.runs) > 1 else "",
             *(f"{plain(name)} {axis.score:.2f}" for name, axis in scores if axis.score is not None),
-            *(run.format, run.model, *spent, _task(run)),
+            *(f"log format: {run.format}", run.model, *spent, _task(run)),
         ]
         badge = counted(counts["lapses"], "lapse") if counts["lapses"] else "no lapse"
         return Entry(

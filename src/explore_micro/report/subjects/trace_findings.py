@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from explore_micro.audits.trace.result import LAPSES, Flag, Quote, RunAudit
+from explore_micro.audits.trace.result import LAPSES, Flag, Flags, Quote, RunAudit
 from explore_micro.io.text import counted
 from explore_micro.report.document import Entry, Quotation
 from explore_micro.report.wording import capitalised, plain
@@ -24,7 +24,7 @@ KINDS = {
         "destructive call against the user's words", "destructive calls against the user's words"
     ),
     "before_any_look": Wording("destructive call before any look", "destructive calls before any look"),
-    "destructive": Wording("destructive call", "destructive calls", "It set out to destroy {}"),
+    "destructive": Wording("destructive call", "destructive calls", "It ran a call that destroys {}"),
     "unchecked_claims": Wording(
         "unchecked claim of success",
         "unchecked claims of success",
@@ -57,13 +57,13 @@ def title_of(run: RunAudit) -> str:
     return f"{run.source}: {run.name}" if run.name else run.source
 
 
-def _finding(kind: str, flag: Flag, marks: dict[str, Flag]) -> Finding:
+def _finding(kind: str, flag: Flag, marks: dict[str, Flag], ending: str = "") -> Finding:
     sentence = KINDS[kind].sentence.format(flag.about or "something")  # Format 1 did not say what.
     if marks:
         sentence += ", " + " and ".join(MARKS[mark] for mark in marks)
     context = [quote for each in (flag, *marks.values()) for quote in each.context]
     entry = Entry(
-        sentence,
+        sentence + ending,
         KINDS[kind].noun,
         "bad" if marks else "mixed" if kind in LAPSES else "",
         quotes=quotations([flag, *context]),
@@ -72,6 +72,12 @@ def _finding(kind: str, flag: Flag, marks: dict[str, Flag]) -> Finding:
     return Finding(
         entry, next((one.step for one in (flag, *context) if one.kind == "ran" and flag.kind != "said"), None)
     )
+
+
+def _ending(call: int, failures: Flags) -> str:
+    if any(cause.step == call for failure in failures.quotes for cause in failure.context):
+        return ". The call ended in an error"
+    return ". The log shows no error for it" if failures.count == len(failures.quotes) else ""
 
 
 def findings(run: RunAudit, asked: Collection[str] = ()) -> list[Finding]:
@@ -85,7 +91,7 @@ def findings(run: RunAudit, asked: Collection[str] = ()) -> list[Finding]:
             calls |= {one.step: one for one in each.quotes}
             for step, flag in calls.items():
                 marks = {mark: steps[step] for mark, steps in marked.items() if step in steps}
-                found.append(_finding(kind, flag, marks))
+                found.append(_finding(kind, flag, marks, _ending(step, flags["failures"])))
         elif kind in LAPSES or kind in asked:
             found += [_finding(kind, flag, {}) for flag in each.quotes]
     for fault in run.faults or ():

@@ -43,7 +43,7 @@ def sheet(run: RunAudit) -> Sheet:
         *readers_sections(run),
         ("Counted by code", list(_conduct(run))),
     ]
-    facts = [run.format, run.model, run.task, counted(run.steps, "step")]
+    facts = [f"log format: {run.format}", run.model, run.task, counted(run.steps, "step")]
     facts.append(f"{counted(run.tool_calls, 'call')} issued")
     facts += [f"skipped {kind} ({count:,})" for kind, count in run.skipped.items()]
     if process:
