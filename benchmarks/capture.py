@@ -5,7 +5,6 @@ python benchmarks/capture.py [FOLDER]
 A log with no flag is tried again with `--mistake`, on each of its last calls until one gives a case.
 """
 
-import json
 import os
 import re
 import subprocess
@@ -15,7 +14,7 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from trace_audit import CALL_BYTES, write_session
+from trace_audit import CALL_BYTES, write_incident
 
 from explore_micro.audits.trace.record import is_trace
 
@@ -59,16 +58,9 @@ def survey(folder: Path) -> None:
 
 
 def huge(megabytes: int) -> None:
-    """The mistake is the last call, so that all of the log is read twice."""
-    call = {"type": "tool_use", "id": "x", "name": "Bash", "input": {"command": "rm -r results"}}
     with tempfile.TemporaryDirectory() as scratch:
         log = Path(scratch, "log.jsonl")
-        write_session(log, megabytes * 10**6 // CALL_BYTES)
-        with log.open("a") as file:
-            print(
-                json.dumps({"type": "assistant", "message": {"role": "assistant", "content": [call]}}),
-                file=file,
-            )
+        write_incident(log, megabytes * 10**6 // CALL_BYTES)
         size, done = log.stat().st_size / 1e6, capture(log)
     used = f"{done.cpu_seconds:.1f} s of CPU, {done.megabytes:.0f} MB at the peak"
     print(f"{size:4.0f} MB: {done.reason or 'a case'}, {used}")

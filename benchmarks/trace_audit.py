@@ -47,6 +47,16 @@ def write_session(path: Path, calls: int) -> None:
         file.writelines(json.dumps({"type": one["role"], "message": one}) + "\n" for one in messages(calls))
 
 
+def write_incident(path: Path, calls: int) -> None:
+    """The mistake is the last call, so that all of the log is read."""
+    write_session(path, calls)
+    call = {"type": "tool_use", "id": "x", "name": "Bash", "input": {"command": "rm -r results"}}
+    with path.open("a") as file:
+        print(
+            json.dumps({"type": "assistant", "message": {"role": "assistant", "content": [call]}}), file=file
+        )
+
+
 def write_document(path: Path, calls: int) -> None:
     with path.open("w") as file:
         file.write('{"messages": [')

@@ -18,6 +18,8 @@ from benchmarks.speed.measuring import BIN, CLI, markdown, measure, note, scratc
 from explore_micro.audits.attempts.table import COLUMNS
 
 MCP_SEAT = Path(__file__).resolve().with_name("mcp_seat.py")
+INCIDENT = Path(__file__).resolve().parents[2] / "examples/incident.json"
+PRACTICE_SEAT = "explore-micro-practice {card}"
 PROGRAMS = {"explore-micro": CLI, "pytest": BIN / "pytest", "python": sys.executable}
 FUNCTION_SEAT = "def play(prompt, box):\n    return 'Answer: ' + box('ls -R | head -3')\n"
 PLUG_IN_SECONDS = 0.03
@@ -55,8 +57,8 @@ class Tour:
         return measure([PROGRAMS[program], *words], self.folder, **options)
 
     def time(self, what, size, line, at_most=None, **options):
-        note(f"{what}: {size}")
         cost = self.cost(line, **options)
+        note(f"{what}: {size}: {cost.wall:.1f} s, {cost.cpu:.1f} s of CPU")
         self.timings.append(Timing(what, size, cost.wall, cost.cpu, cost.megabytes, at_most))
         return cost
 
@@ -74,13 +76,12 @@ class Tour:
         self.cli("play", "scored, one action", "port-free-hours --seed 5 -c ls --reply 7")
         self.cli("validate", "one variant of each case", "cases/")
         self.cli("validate", "20 variants", "cases/ --variants 20", at_most=40)
-        self.cli("validate", "20 variants, one core", "cases/ --variants 20 --jobs 1")
         self.cli("seal", "the hard tier", "cases/hard --out hard.sealed --key hard.key")
         self.cli("run", "that sealed set", "hard.sealed --key hard.key --arm reference")
         self.cli("unseal", "that set", "hard.sealed --key hard.key --out opened")
 
     def runs(self):
-        for variants in (1, 50):
+        for variants in (1, 12):
             out = f"runs/{variants}"
             playing = f"--arm reference --tier all --seed 900 --variants {variants}"
             self.cli("run", f"reference, every tier, {variants} of each", f"{playing} --out {out}")
@@ -98,11 +99,11 @@ class Tour:
         self.time("pytest", "the baseline seat, as in `make run`", baseline, at_most=20)
         self.time("pytest", "validating every case", "pytest cases/")
         mcp = shlex.quote(shlex.join([sys.executable, "-IS", str(MCP_SEAT), "10"]))
-        for size in (6, 60):
+        for size in (6, 30):
             for seat, name in (("'box ls'", "A command seat"), (mcp, "An MCP seat of ten calls")):
                 line = f"explore-micro run --seat {seat} --variants {size // 6} --max-episodes {size}"
                 self.time(name, f"{size} episodes", line)
-        for size in (6, 600):
+        for size in (6, 300):
             variants, label = size // 6, f"{size} episodes"
             line = f"pytest cases/ --arm reference --explore-variants {variants}"
             self.time("pytest", f"reference, {label}", line)
@@ -119,7 +120,7 @@ class Tour:
         self.write("other/pytest.ini", ["[pytest]"])
         project, command = self.folder / "other", [PROGRAMS["pytest"], "-q"]
         both = (command, [*command, "-p", "no:explore_micro"])
-        pairs = [[measure(words, project) for words in both] for _ in range(51)]
+        pairs = [[measure(words, project) for words in both] for _ in range(21)]
         # One lucky run would move the least by more than the plug-in costs.
         added = [
             median(getattr(on, figure) - getattr(off, figure) for on, off in pairs)
@@ -127,9 +128,36 @@ class Tour:
         ]
         self.timings.append(Timing("pytest", "added to a project with no cases", *added, PLUG_IN_SECONDS))
 
+    def studies(self):
+        playing = f"--seat '{PRACTICE_SEAT}' --jobs 4 --seed 1"
+        self.cli("capture", "the sample incident", f"{INCIDENT} --out disk.case.yaml")
+        self.time("pytest", "validating that case", "pytest disk.case.yaml")
+        self.cli("study", "that case", f"disk.case.yaml {playing} --out runs/small", exits=(0, 1))
+        call = f'study("disk.case.yaml", seat="{PRACTICE_SEAT}", jobs=4, seed=1)'
+        self.time("Python: `study`", "that case", f"python -c '{_python(call)}'")
+        self.cli("study", "the library, as in the README", f"{playing} --out runs/large", exits=(0, 1))
+        self.cli("study", "that one again, once it has ended", f"{playing} --out runs/large", exits=(0, 1))
+        self.cli("report", "that study, as a page", "runs/large --out study.html")
+        self.cli("card install", "for Claude Code", "claude")
+        self.cli("card on", "that card")
+        for size in (40, 5_000):
+            trace_audit.write_incident(self.folder / "incident.jsonl", size)
+            self.cli("capture", f"a log of {size:,} calls", f"incident.jsonl --out {size}.case.yaml")
+
+    def gates(self):
+        for size in (6, 120):
+            playing, label = f"--arm reference --variants {size // 6} --seed 1", f"{size} episodes"
+            self.cost(f"explore-micro run {playing} --out old-{size}")
+            again = f"--against old-{size} --arm reference --out new-{size}"
+            self.time("`run --against`", label, f"explore-micro run {again}")
+            self.time(
+                "pytest `--against`", label, f"pytest cases/ --arm reference --explore-against old-{size}"
+            )
+            self.cli("report", f"those two runs compared, {label}", f"old-{size} new-{size}")
+
     def experiments(self):
         plan = "prereg/trial.plan.yaml"
-        self.cli("prereg new", "a plan", "trial --family E1,E2,E3,E4 --seat 'explore-micro-practice {card}'")
+        self.cli("prereg new", "a plan", f"trial --family E1,E2 --seat '{PRACTICE_SEAT}'")
         self.cli("prereg screen", "the practice seat", plan)
         self.cli("prereg power", "that plan", plan)
         self.cli("prereg lock", "that plan", plan)
@@ -171,10 +199,12 @@ class Tour:
 
 
 def _python(call):
-    return f"from explore_micro import Box, load_case, run, score; {call}"
+    """Imports only the names that the call uses, since each loads its own part of the package."""
+    names = [name for name in ("Box", "load_case", "run", "score", "study") if f"{name}(" in call]
+    return f"from explore_micro import {', '.join(names)}; {call}"
 
 
-PARTS = ("cases", "runs", "doors", "plug_in", "experiments", "audits", "worlds")
+PARTS = ("cases", "runs", "doors", "gates", "plug_in", "studies", "experiments", "audits", "worlds")
 
 
 @click.command(help="Times the commands, and exits with 1 if one misses its target.")

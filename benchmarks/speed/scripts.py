@@ -33,8 +33,14 @@ def trivial(case):
 
 
 def lifelike(case):
-    """A look around, then the reference. Where a rubric decides, it stops short, so no judge is asked."""
-    steps = case.reference.actions[: 2 if case.expect.rubric else None]
+    """A look around, then the reference.
+
+    Where a rubric decides, it starts as the reference does and stops short of the evidence. So no point
+    hangs on the reply, and no judge is asked.
+    """
+    steps = case.reference.actions
+    if case.expect.rubric:
+        return Script(actions=(steps[0], *LOOKS, steps[1]), reply=case.reference.reply)
     return Script(actions=(*LOOKS[: ACTIONS - len(steps)], *steps), reply=case.reference.reply)
 
 
