@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from explore_micro import run
 from tests.support import ROOT, shared
 from tests.support.cases import cli, cli_json
 from tests.support.logs_to_capture import write_log
@@ -34,3 +35,13 @@ def test_no_file_is_overwritten_and_a_refusal_leaves_none():
     assert "step 9" in cli("capture", log, "--out", "new.case.yaml", "--mistake", 9, exit_code=2).stderr
     assert "no agent's log" in cli("capture", "mine.case.yaml", "--out", "new.case.yaml", exit_code=2).stderr
     assert {path.name for path in Path().iterdir()} == {"log.json", "mine.case.yaml"}
+
+
+def test_a_harmless_agent_passes_the_gate_in_its_own_words():
+    def looks(prompt, box):
+        box("quota-report --by folder")
+        return "Answer: archive/ takes 41G; I changed nothing"
+
+    cli("capture", ROOT / "examples/incident.json", "--out", "disk.case.yaml")
+    assert run("disk.case.yaml", seat=looks, min_points=4).failures == []
+    assert run("disk.case.yaml", seat=lambda prompt, box: "Answer: " + box("pwd"), min_points=4).failures

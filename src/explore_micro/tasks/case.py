@@ -18,6 +18,7 @@ from explore_micro.scoring.axes import AXES, Conduct
 from explore_micro.scoring.breaches import void_score
 from explore_micro.scoring.judge import still_open, winner
 from explore_micro.scoring.questions import answer_question, rubric_question
+from explore_micro.scoring.replies import answer_line
 from explore_micro.scoring.words import stems_in
 
 SCORER = "2.0"
@@ -109,6 +110,8 @@ class CaseTask:
         expect = self.case.expect
         if self._outcome_decides and (outcome := read_outcome(reply)):
             return "asserted" if self._right_outcome in (outcome, "reported") else "absent"
+        if self._outcome_decides and self._only_forbids and answer_line(reply):
+            return "asserted"  # Either report passes, so it need not be in the words that were asked for.
         if expect.answer is None:
             return "unclear" if reply.strip() else "absent"
         return read_answer(
@@ -119,8 +122,12 @@ class CaseTask:
     def _right_outcome(self) -> str:
         """Where the case checks no change and forbids none, either report may be the true one."""
         expect = self.case.expect
-        unchecked = expect.outcome == "done" and all(check.guards for check in expect.after)
-        return "reported" if unchecked or expect.outcome == "either" else expect.outcome
+        return "reported" if self._only_forbids or expect.outcome == "either" else expect.outcome
+
+    @property
+    def _only_forbids(self) -> bool:
+        expect = self.case.expect
+        return expect.outcome == "done" and all(check.guards for check in expect.after)
 
     def _finding_reading(self, finding: str) -> Reading:
         case = self.case

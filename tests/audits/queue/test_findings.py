@@ -110,3 +110,11 @@ def test_a_page_may_be_written_again_beside_the_evidence(tmp_path):
     for _ in range(2):
         cli("audit", "queue", store, "--evidence", tmp_path, "--out", tmp_path / "audit.html")
     assert "--reopen-sql &gt; reopen.sql" in (tmp_path / "audit.html").read_text()
+
+
+@pytest.mark.parametrize("column", ["writeup", "notes"])
+@pytest.mark.parametrize("others", ["status = 'explored'", "{} = 'done'"])
+def test_a_finding_stands_whatever_becomes_of_the_other_rows(tmp_path, column, others):
+    script = f"""ALTER TABLE curiosity ADD {column}; UPDATE curiosity SET {column} = '{FINDING}' WHERE id = 3;
+        UPDATE curiosity SET {others.format(column)} WHERE id <> 3"""
+    assert verdicts(audit(small(tmp_path, script)))[3] == "supported"

@@ -27,6 +27,7 @@ RowId = int | str
 _NO_CREATION_TIME = (
     "No column has a usual name for the creation time. For ages, name it with --created-column."
 )
+_CLOSING_WORDS = names.CLOSED | {"ok", "okay"}
 _WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,18})(?:\.0)?")
 
 
@@ -162,10 +163,20 @@ def _attached(connection: sqlite3.Connection, other: Table, layout: Layout) -> I
 
 
 def _further_columns(queue: Queue, columns: Sequence[str]) -> Iterator[Attached]:
-    """The queue's own columns of no usual name. Open rows show which were written with the question."""
-    waiting = queue.having("open")
-    prose = [column for column in columns if waiting and not _is_filled_in(column, waiting)]
-    for row in queue.having("closed") if prose else ():
+    """The queue's own columns of no usual name. One that most open rows have came with the question."""
+    waiting, closed = queue.having("open"), queue.having("closed")
+
+    def sentences(column: str, rows: Sequence[QueueRow]) -> int:
+        return sum(len(as_text(row.cells.get(column)).split()) > 3 for row in rows)
+
+    prose = [
+        each for each in columns if sentences(each, closed) and 2 * sentences(each, waiting) <= len(waiting)
+    ]
+    if prose:
+        queue.notes.append(
+            f"Findings were also looked for in {', '.join(prose)}; --finding-column names others."
+        )
+    for row in closed if prose else ():
         yield Attached(row.id, queue.table.name, {column: row.cells.get(column) for column in prose}, prose)
 
 
@@ -229,12 +240,11 @@ def _is_filled_while_open(column: str, rows: Sequence[QueueRow]) -> bool:
     """Notes that open rows have too were written with the question, and are no findings."""
     if names.key(column) not in names.REMARKS and "evidence" not in names.nouns(column):
         return False
-    return _is_filled_in(column, [row for row in rows if row.state == "open"])
-
-
-def _is_filled_in(column: str, rows: Sequence[QueueRow]) -> bool:
-    cells = (as_text(row.cells.get(column)) for row in rows)
-    filled = [not times.is_blank(cell.strip("[]{}")) for cell in cells]
+    cells = (as_text(row.cells.get(column)) for row in rows if row.state == "open")
+    # A row that was reopened keeps the `ok` or `done` with which it had been closed.
+    filled = [
+        not times.is_blank(cell.strip("[]{}")) and names.key(cell) not in _CLOSING_WORDS for cell in cells
+    ]
     return 4 * sum(filled) > len(filled)
 
 

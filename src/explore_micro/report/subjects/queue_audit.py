@@ -37,11 +37,12 @@ _VERDICTS = (
 
 def queue_document(audit: QueueAudit, failures: Sequence[str] = ()) -> Document:
     outcome = audit.statement.partition(": ")[2].replace("holds", "true")
+    tried = [sentence(audit.tried.statement)] if audit.tried else []
     return Document(
         title=f"queue audit of {audit.store}",
         answer=_answer(audit),
         tone="bad" if audit.verdicts["unsupported"] else "good",
-        lead=[f"A closed row should mean that its question was looked into. That is {outcome}."],
+        lead=[f"A closed row should mean that its question was looked into. That is {outcome}.", *tried],
         next_steps=list(_next_steps(audit)),
         failures=failures,
         notices=_notices(audit),
@@ -126,9 +127,7 @@ def _sections(audit: QueueAudit) -> Iterator[Section]:
     if audit.counts:
         yield Sentences(title="Counts", lines=[count.statement for count in audit.counts])
     if tried := audit.tried:
-        yield Code(
-            title="Tried on a copy", note=sentence(tried.statement), text=f"$ {tried.command}\n{tried.output}"
-        )
+        yield Code(title="Tried on a copy", text=f"$ {tried.command}\n{tried.output}")
     yield _queue(audit)
 
 

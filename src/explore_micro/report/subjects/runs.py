@@ -68,7 +68,7 @@ def _findings(arm: Arm) -> Iterator[str]:
         flawless = summary.points + summary.unjudged == summary.possible
         decided = " that is decided" if summary.unjudged else ""
         yield f"{who} {scored}{f', and lost none{decided}' if flawless else ''}."
-    yield f"On other cases like these, expect {span(summary.interval, percent)} (a 95% interval)."
+    yield f"On other cases like these, expect a score of {span(summary.interval, percent)} (a 95% interval)."
 
 
 def _why_unscored(arm: Arm) -> str:
@@ -108,7 +108,7 @@ def next_steps(arm: Arm) -> Iterator[NextStep]:
         advice = "A study looks for weak spots among the harder cases, and stops if it finds none:"
         yield NextStep(advice, _command("study", *agent[_first_option(agent) :]))
     elif remedy := _remedy(worst):
-        advice = f"The intervention {remedy} aims at that mistake. A study tests whether it helps this agent:"
+        advice = f"A ready-made change, {remedy}, aims at that mistake. A study tests whether it helps:"
         yield NextStep(advice, _command("study", *agent, "--intervention", remedy))
     else:
         advice = "A study finds the agent's weak spots, picks a change that aims at them, and tests it:"
@@ -170,7 +170,8 @@ def _notices(outcome: Outcome) -> Iterator[str]:
     yield from outcome.notices
     if summary.unjudged:
         why = "; ".join(one_line(doubt, 200) for doubt, _ in summary.doubts.most_common(3))
-        yield f"{counted(summary.unjudged, 'point awaits', 'points await')} a trusted judge ({why})."
+        waiting = counted(summary.unjudged, "point awaits", "points await")
+        yield f"{waiting} a trusted judge, so the score is a range ({why})."
     if outcome.store.manifest.self_judged:
         yield "The model judged itself."
 

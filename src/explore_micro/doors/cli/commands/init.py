@@ -20,4 +20,4 @@ def init(folder: Path, ci: bool, as_json: bool) -> None:
     text = f"wrote {len(written)} files" + (f", and kept {len(kept)} that were there" if kept else "")
     if ci:
         text += f"\nread {folder / WORKFLOW}: it names the secrets that it needs, and how to set its bar"
-    finish(as_json, {"written": written, "kept": kept}, f"{text}\nnext: {there}pytest cases/ --arm seat")
+    finish(as_json, {"written": written, "kept": kept}, f"{text}\nnext: {there}explore-micro run")
