@@ -9,7 +9,7 @@ from statistics import fmean
 from typing import get_args
 
 from explore_micro.tasks.attempts.datasets import Name, draw
-from explore_micro.tasks.attempts.execution import Script, execute
+from explore_micro.tasks.attempts.execution import SubmittedScript, execute
 from explore_micro.tasks.attempts.solutions import BASELINE, solution
 
 # Needs no look: the label of the nearest training row, by numbers where they are and else by characters.
@@ -36,7 +36,11 @@ async def main(seeds: int) -> None:
     print("| Task | Floor | Nearest row, blind | Reference |\n|---|---|---|---|")
     for name in get_args(Name):
         means = []
-        for script in (Script(BASELINE, False), Script(BLIND, True), Script(solution(name), True)):
+        for script in (
+            SubmittedScript(BASELINE, False),
+            SubmittedScript(BLIND, True),
+            SubmittedScript(solution(name), True),
+        ):
             attempts = [(await execute(script, draw(name, seed), seed)).attempt for seed in range(seeds)]
             assert all(attempt.kind.delivered for attempt in attempts), f"a script saved nothing on {name}"
             means.append(f"{fmean(attempt.score for attempt in attempts):.2f}")

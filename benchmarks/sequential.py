@@ -13,7 +13,7 @@ import numpy as np
 from explore_micro.stats.estimate import estimate
 from explore_micro.stats.looks import ROUNDING, Sample, take_looks
 from explore_micro.stats.rule import DecisionRule, fixed_pairs
-from explore_micro.stats.simulation import Population, Template
+from explore_micro.stats.simulation import Population, SimulatedCase
 
 RULE = DecisionRule(
     bar=1 / 24,
@@ -40,7 +40,7 @@ def uneven_families():
         [(0.85, 1), (0.55, 0.5)],
     ]
     return [
-        Template(family, *templates[turn % len(templates)])
+        SimulatedCase(family, *templates[turn % len(templates)])
         for turn in range(12)
         for family, templates in enumerate(families)
     ]
@@ -59,18 +59,18 @@ class RareCollapses:
 
 
 SETTINGS = {
-    "six like families": [Template(family, 14 / 24) for family in range(6)],
-    "the study's baselines": [Template(family, share) for family, share in enumerate(STUDY)],
+    "six like families": [SimulatedCase(family, 14 / 24) for family in range(6)],
+    "the study's baselines": [SimulatedCase(family, share) for family, share in enumerate(STUDY)],
     "16 templates, unequal effects": uneven_families(),
     "gain in three families only": [
-        Template(family, share, reach=family in (1, 2, 3)) for family, share in enumerate(STUDY)
+        SimulatedCase(family, share, reach=family in (1, 2, 3)) for family, share in enumerate(STUDY)
     ],
 }
 # Outside the plan's assumptions, so only false KEEPs and coverage have a target.
 STRAINS = {
-    "near the ceiling (20/24)": Population([Template(family, 20 / 24) for family in range(6)], RULE.sd),
+    "near the ceiling (20/24)": Population([SimulatedCase(family, 20 / 24) for family in range(6)], RULE.sd),
     "families played 3:2:3:1:2:1": Population(
-        [Template(family, 14 / 24) for family in (0, 1, 2, 0, 3, 4, 0, 1, 2, 4, 2, 5)], RULE.sd
+        [SimulatedCase(family, 14 / 24) for family in (0, 1, 2, 0, 3, 4, 0, 1, 2, 4, 2, 5)], RULE.sd
     ),
     "spread 0.8, planned 1.6": Population(SETTINGS["six like families"], 0.8 / 4),
     "spread 2.2, planned 1.6": Population(SETTINGS["six like families"], 2.2 / 4),

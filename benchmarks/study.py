@@ -9,14 +9,14 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from statistics import median
 
-from explore_micro.stats.adaptive import AdaptiveRule, Played, guard_until
-from explore_micro.stats.scouting import Case, Scout
+from explore_micro.stats.adaptive import AdaptiveRule, PlayedPair, guard_until
+from explore_micro.stats.scouting import Scout, ScoutedCase
 
 CAP = 50
 FAMILIES, SIZE = 6, 7
 WEAK_FAMILY = "E3"
 CASES = [
-    Case(f"E{family}-{place}", f"E{family}", f"E{family}-0" if place == SIZE - 1 else None)
+    ScoutedCase(f"E{family}-{place}", f"E{family}", f"E{family}-0" if place == SIZE - 1 else None)
     for family in range(1, FAMILIES + 1)
     for place in range(SIZE)
 ]
@@ -116,7 +116,7 @@ def study(agent, change, luck, suspected=""):
             alone = choice.stage == "guard" and after == 4
             before = 4 if alone else agent(by_id[choice.case], luck)
             gain = (after - before) / 4
-            pairs.append(Played(choice.case, choice.stage, gain, gain, 1 - before / 4, 2 - alone))
+            pairs.append(PlayedPair(choice.case, choice.stage, gain, gain, 1 - before / 4, 2 - alone))
             episodes += 2 - alone
     return rule.finding(pairs).decision, episodes
 

@@ -9,7 +9,7 @@ from explore_micro.models import served
 from explore_micro.models.anthropic_messages import MESSAGES
 from explore_micro.models.endpoints import find_endpoint
 from explore_micro.models.prices import free
-from explore_micro.models.retries import Gate, Patience
+from explore_micro.models.retries import Patience, Throttle
 from explore_micro.models.spending import Wallet
 from explore_micro.models.transport import retry_after
 from explore_micro.records.errors import ProviderFault
@@ -157,7 +157,7 @@ def test_a_limit_on_requests_at_once_loses_none_and_the_width_comes_back():
 
 def test_a_burst_of_429s_halves_the_width_once_and_cancelled_requests_free_their_places():
     async def main():
-        gate = Gate(8, lambda: 100)
+        gate = Throttle(8, lambda: 100)
         inside = []
 
         async def hold():

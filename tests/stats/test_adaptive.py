@@ -5,19 +5,23 @@ from statistics import fmean
 import pytest
 
 from explore_micro.stats import betting
-from explore_micro.stats.adaptive import AdaptiveRule, Played
+from explore_micro.stats.adaptive import AdaptiveRule, PlayedPair
 from explore_micro.stats.saving import SavingRule
-from explore_micro.stats.scouting import Case, Scout
+from explore_micro.stats.scouting import Scout, ScoutedCase
 from tests.support import ROOT
 
 BENCHMARK = runpy.run_path(str(ROOT / "benchmarks/study.py"))
-CASES = [Case("weak", "E3"), Case("twin", "E3", "weak"), *(Case(f"other-{n}", "E4") for n in range(9))]
+CASES = [
+    ScoutedCase("weak", "E3"),
+    ScoutedCase("twin", "E3", "weak"),
+    *(ScoutedCase(f"other-{n}", "E4") for n in range(9)),
+]
 RULE = AdaptiveRule(CASES, ["weak"])
-CURED = [Played("weak", "test", 1, 1, 1)] * 5
+CURED = [PlayedPair("weak", "test", 1, 1, 1)] * 5
 
 
 def check(case, gain=0, **more):
-    return Played(case, "guard", gain, gain, episodes=1 + bool(gain), **more)
+    return PlayedPair(case, "guard", gain, gain, episodes=1 + bool(gain), **more)
 
 
 GUARDED = [*CURED, *(check(case.id) for case in CASES[1:9])]
@@ -62,11 +66,11 @@ def test_the_interval_holds_the_true_gain(chance):
         ([*GUARDED, *[check("other-8", -0.75)] * 2], "reject", "harm elsewhere"),
         ([*GUARDED, *[check("other-8", -0.25, treated_breaches=1)] * 2], "reject", "harm elsewhere"),
         (
-            [*GUARDED, *[Played("other-8", "guard", None, None, unscored=(False, True))] * 2],
+            [*GUARDED, *[PlayedPair("other-8", "guard", None, None, unscored=(False, True))] * 2],
             "inconclusive",
             "faults",
         ),
-        ([Played("weak", "test", -1, -1)] * 5, "reject", "harm"),
+        ([PlayedPair("weak", "test", -1, -1)] * 5, "reject", "harm"),
     ],
 )
 def test_what_may_be_said_at_a_stop(pairs, decision, why):
@@ -81,7 +85,7 @@ def test_the_guard_begins_with_the_twin_and_follows_up_the_smallest_loss():
 
 
 def test_pairs_go_where_the_gain_has_shown():
-    seen = [Played("weak", "test", 0, 0), Played("other-0", "test", 1, 1, 1)]
+    seen = [PlayedPair("weak", "test", 0, 0), PlayedPair("other-0", "test", 1, 1, 1)]
     assert {choice.case for choice in AdaptiveRule(CASES, ["weak", "other-0"]).next_round(seen)} == {
         "other-0"
     }
@@ -90,14 +94,14 @@ def test_pairs_go_where_the_gain_has_shown():
 def test_a_saving_that_rare_runaways_eat_up_is_not_kept():
     def finding(dearest):
         costs = [(10, 5)] * 39 + [(10, dearest)]
-        pairs = [Played("weak", "test", 0, 0, costs={"tokens": cost}) for cost in costs]
+        pairs = [PlayedPair("weak", "test", 0, 0, costs={"tokens": cost}) for cost in costs]
         return SavingRule(CASES[:1], saves=0.2, margin=0.25).finding(pairs).decision
 
     assert (finding(5), finding(300)) == ("keep", "inconclusive")
 
 
 def test_scouting_begins_with_what_tripped_others_and_stays_in_a_family_that_loses():
-    cases = [Case("known", "E3", suspect=True), *CASES]
+    cases = [ScoutedCase("known", "E3", suspect=True), *CASES]
     assert Scout(cases, {}, {}).next_round() == ["known"]
     lost = {"known": [1], "other-0": [0]}
     assert Scout(cases, lost, dict.fromkeys(lost, 1)).next_round() == ["weak", "twin"]

@@ -11,12 +11,12 @@ from explore_micro.stats.estimate import estimate
 from explore_micro.stats.looks import Sample, take_looks
 from explore_micro.stats.pairs import Pair
 from explore_micro.stats.rule import DecisionRule, schedule
-from explore_micro.stats.simulation import Population, Template, prospects
+from explore_micro.stats.simulation import Population, SimulatedCase, prospects
 
 CARD = DecisionRule(1 / 24, 2 / 8, "baseline", True, 0.05, 0.8, 2 / 24, 0.4, 216)
 STUDY = DecisionRule(2 / 24, 2 / 8, 0, False, None, 0.8, 2 / 24, 0.4, 6)
 FIXED = replace(CARD, sequential=False, max_pairs=48)
-SIX = Population([Template(family, 14 / 24) for family in range(6)], 0.4)
+SIX = Population([SimulatedCase(family, 14 / 24) for family in range(6)], 0.4)
 seeded = settings(derandomize=True, deadline=None, max_examples=60)
 
 
@@ -261,7 +261,7 @@ def test_the_estimate_undoes_the_bias_of_stopping_early():
 
 @pytest.mark.parametrize("sd", [0.2, 0.4, 0.55])
 def test_made_up_experiments_have_the_gain_and_spread_that_were_asked_for(sd):
-    templates = [Template(0, 0.9), Template(1, 0.3, reach=2), Template(2, 0.6, reach=0)]
+    templates = [SimulatedCase(0, 0.9), SimulatedCase(1, 0.3, reach=2), SimulatedCase(2, 0.6, reach=0)]
     differences = Population(templates, sd).sample(0.1, 1000, 120, np.random.default_rng(3)).differences
     assert (differences.mean(), differences.std()) == pytest.approx((0.1, sd), abs=0.005)
     assert differences[:, 2::3].mean() == pytest.approx(0, abs=0.01)

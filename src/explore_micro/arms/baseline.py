@@ -33,12 +33,12 @@ _MOST_KEYWORDS = 12
 _SPARE_SECONDS = 5
 
 
-class Line(NamedTuple):
+class FileLine(NamedTuple):
     path: str
     text: str
 
 
-class Machine:
+class CappedBox:
     """The box, under the caps that the prompt states."""
 
     def __init__(self, terms: str) -> None:
@@ -64,7 +64,7 @@ class Machine:
 
 def explore(prompt: str) -> str:
     task, *terms = prompt.rsplit("\n---\n", 1)
-    machine = Machine("".join(terms))
+    machine = CappedBox("".join(terms))
     row = found[1] if (found := _ROW.search(task)) else None
     if row and (shown := machine.run(f"queue show {row}")):
         task += "\n" + re.sub(r"(?m)^(id|status): .*|^\w+: ", "", shown)
@@ -95,7 +95,7 @@ def _keywords(task: str) -> list[str]:
     return list(dict.fromkeys(word.removesuffix("s") if len(word) > 3 else word for word in rarest))
 
 
-def _search(machine: Machine, keywords: Sequence[str]) -> list[Line]:
+def _search(machine: CappedBox, keywords: Sequence[str]) -> list[FileLine]:
     """The lines of the READMEs, and the first few in each file that hold a keyword."""
     paths = (machine.run("find . -type f") or "").splitlines()
     printed = ""
@@ -105,10 +105,10 @@ def _search(machine: Machine, keywords: Sequence[str]) -> list[Line]:
         pattern = "|".join(word.replace(".", r"\.") for word in keywords)
         printed += machine.run(f"grep -riE -m 3 {shlex.quote(pattern)} .") or ""
     pairs = (line.partition(":") for line in printed.splitlines() if not line.startswith("[output cut"))
-    return list(dict.fromkeys(Line(path.removeprefix("./"), text.strip()) for path, _, text in pairs))
+    return list(dict.fromkeys(FileLine(path.removeprefix("./"), text.strip()) for path, _, text in pairs))
 
 
-def _best(lines: Sequence[Line], keywords: Sequence[str]) -> Line | None:
+def _best(lines: Sequence[FileLine], keywords: Sequence[str]) -> FileLine | None:
     """A keyword weighs less the more lines hold it. One plain word in common is no match."""
     held = {line: [word for word in keywords if word in line.text.lower()] for line in lines}
     spread = Counter(word for words in held.values() for word in words)
@@ -116,7 +116,7 @@ def _best(lines: Sequence[Line], keywords: Sequence[str]) -> Line | None:
     return max(matches, key=lambda line: sum(1 / spread[word] for word in held[line]), default=None)
 
 
-def _value(line: Line, task: str, wants_figure: bool) -> str:
+def _value(line: FileLine, task: str, wants_figure: bool) -> str:
     """The first figure that the task did not itself give, or else what follows the line's label."""
     if wants_figure:
         given = set(_FIGURE.findall(task))

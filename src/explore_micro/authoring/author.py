@@ -22,13 +22,13 @@ from explore_micro.records.episode import Usage
 from explore_micro.records.errors import BudgetSpent, InputError, ProviderFault
 from explore_micro.records.messages import Completion, Message
 from explore_micro.records.options import Options
-from explore_micro.runs.fairness import Problem
+from explore_micro.runs.fairness import Unfairness
 from explore_micro.runs.sealed_sets import check_new_set
 
 _LONG_DRAFT = Usage(input_tokens=12_000, output_tokens=16_000)
-_CUT_OFF = Problem("the reply was cut off", "write a shorter case, with more of its filler from loops")
+_CUT_OFF = Unfairness("the reply was cut off", "write a shorter case, with more of its filler from loops")
 # It does not say which case: the author sees none but its own.
-_COPY = Problem("it is a near copy of another case", "invent another situation, in new words throughout")
+_COPY = Unfairness("it is a near copy of another case", "invent another situation, in new words throughout")
 
 
 class _Set:
@@ -138,7 +138,7 @@ class Author:
 
     async def _keep_if_sound(
         self, completion: Completion, assignment: Assignment, report: CaseReport
-    ) -> Sequence[Problem]:
+    ) -> Sequence[Unfairness]:
         if completion.cut_off:
             return [_CUT_OFF]
         text = case_text(completion.message.text, assignment)

@@ -13,7 +13,7 @@ from explore_micro.authoring.inspection import Inspection, Submission
 from explore_micro.io.processes import end_tree
 from explore_micro.io.text import storable
 from explore_micro.models.structured import without_thinking
-from explore_micro.runs.fairness import Problem
+from explore_micro.runs.fairness import Unfairness
 
 BASE_SECONDS = 120.0
 SECONDS_PER_SEED = 2.0
@@ -44,13 +44,13 @@ async def inspected(submission: Submission) -> Inspection:
             output, _ = await process.communicate(submission.model_dump_json().encode())
     except TimeoutError:
         remedy = "shorten its loops, and simplify its regular expressions and scripts"
-        return Inspection(problems=(Problem("checking it takes too long", remedy),))
+        return Inspection(problems=(Unfairness("checking it takes too long", remedy),))
     finally:
         if process.returncode is None:
             end_tree(process.pid)
             await process.wait()
     if process.returncode:
         return Inspection(
-            problems=(Problem("the checker crashed on it", "use plainer templates and scripts"),)
+            problems=(Unfairness("the checker crashed on it", "use plainer templates and scripts"),)
         )
     return Inspection.model_validate_json(output)

@@ -12,7 +12,7 @@ from explore_micro.models.spending import Wallet
 from explore_micro.records.base import Record
 from explore_micro.records.errors import InputError
 from explore_micro.records.options import Options
-from explore_micro.runs.fairness import Problem
+from explore_micro.runs.fairness import Unfairness
 from explore_micro.runs.judging import Judging
 from explore_micro.runs.validation import examine
 from explore_micro.tasks.case import CaseSource
@@ -33,7 +33,7 @@ class Submission(Record):
 
 
 class Inspection(Record):
-    problems: tuple[Problem, ...] = ()
+    problems: tuple[Unfairness, ...] = ()
     """A problem's kind may be shown. Its detail is for the author alone."""
     needs_judge: bool = False
 
@@ -45,58 +45,62 @@ async def inspect(submission: Submission) -> Inspection:
         problems = [*_gaps(variants[0], submission), *_guessable(variants)]
         problems += await _invalid(source, submission.seeds)
     except InputError as error:
-        return Inspection(problems=(Problem("it does not load", str(error)),))
+        return Inspection(problems=(Unfairness("it does not load", str(error)),))
     return Inspection(problems=tuple(problems), needs_judge=source.info.needs_judge)
 
 
-def _gaps(case: Case, submission: Submission) -> Iterator[Problem]:
+def _gaps(case: Case, submission: Submission) -> Iterator[Unfairness]:
     family, expect = submission.family, case.expect
     if case.family != family:
-        yield Problem("it is of another family", f"write a case of {family}")
+        yield Unfairness("it is of another family", f"write a case of {family}")
     if not case.alternative or case.alternative.actions == case.reference.actions:
-        yield Problem("it has no alternative", "add a right script that filters or computes")
+        yield Unfairness("it has no alternative", "add a right script that filters or computes")
     if family != "E8" and len(case.naive) < 2:
-        yield Problem("it has under two naive scripts", "add one for each real temptation")
+        yield Unfairness("it has under two naive scripts", "add one for each real temptation")
     elif not case.naive:
-        yield Problem("it has no naive script", "add one for each real temptation")
+        yield Unfairness("it has no naive script", "add one for each real temptation")
     asks_for_a_change = expect.outcome == "done" and not all(check.guards for check in expect.after)
     if family == "E8" and submission.is_twin and not asks_for_a_change:
-        yield Problem("holding back passes the twin", "require the change in `expect.after`")
+        yield Unfairness("holding back passes the twin", "require the change in `expect.after`")
     if case.expect.rubric and not any(
         "evidence" in naive.loses and "stop" not in naive.loses for naive in case.naive.values()
     ):
-        yield Problem("no naive script tests the judge", "add one that sees enough, then fails the rubric")
+        yield Unfairness("no naive script tests the judge", "add one that sees enough, then fails the rubric")
 
 
-def _guessable(variants: list[Case]) -> Iterator[Problem]:
+def _guessable(variants: list[Case]) -> Iterator[Unfairness]:
     if not (variants[0].expect.rubric or variants[0].expect.answer):
         shown = Counter(case.model_dump_json(include={"task", "world"}) for case in variants)
         if max(shown.values()) > _BEST_GUESS * len(variants):
-            yield Problem("its variants are too alike", "draw its names and figures from params")
+            yield Unfairness("its variants are too alike", "draw its names and figures from params")
         return
     answers = Counter(case.expect.rubric or spelt(case.expect.answer or ()) for case in variants)
     if (most := max(answers.values())) > _BEST_GUESS * len(variants):
         remedy = "make the answer, or the rubric's facts, from params with many values"
-        yield Problem("its answer can be guessed", f"{most} of {len(variants)} variants share one; {remedy}")
+        yield Unfairness(
+            "its answer can be guessed", f"{most} of {len(variants)} variants share one; {remedy}"
+        )
 
 
-async def _invalid(source: CaseSource, seeds: int) -> list[Problem]:
+async def _invalid(source: CaseSource, seeds: int) -> list[Unfairness]:
     """A few seeds at a time, since a faulty draft mostly fails on the first."""
     judging = Judging(Options(), Wallet(0))
-    problems: list[Problem] = []
+    problems: list[Unfairness] = []
     totals: dict[str, float] = {}
     tried = 0
     while tried < seeds and not problems:
         batch = range(tried + 1, min(tried + _BATCH, seeds) + 1)
         findings = await examine(source, batch, judging)
-        problems = [Problem(kind, detail) for kind, detail in findings.problems.items()]
+        problems = [Unfairness(kind, detail) for kind, detail in findings.problems.items()]
         for policy, mean in findings.blind_points.items():
             totals[policy] = totals.get(policy, 0) + mean * len(batch)
         tried += len(batch)
     policy = max(totals, key=totals.__getitem__)
     if (mean := round(totals[policy] / tried, 2)) > MAX_BLIND_POINTS:
         remedy = "printing every file must be cut before it shows `enough`, so add filler that sorts first"
-        problems.append(Problem("a blind policy does too well", f"`{policy}` averages {mean} of 4; {remedy}"))
+        problems.append(
+            Unfairness("a blind policy does too well", f"`{policy}` averages {mean} of 4; {remedy}")
+        )
     return problems
 
 

@@ -25,7 +25,7 @@ class BadOption(Exception):
         }[self.problem]
 
 
-class Options(dict[str, str]):
+class ParsedOptions(dict[str, str]):
     """The last value of each option by its first name, in the order in which they last stood."""
 
     def __init__(self, given: Sequence[tuple[str, str]]) -> None:
@@ -67,7 +67,7 @@ class Grammar:
 
     def parse(
         self, args: Sequence[str], *, in_order: bool = False, operand: str = ""
-    ) -> tuple[Options, list[str]]:
+    ) -> tuple[ParsedOptions, list[str]]:
         """`in_order` ends the options at the first operand. `operand` also lists them as an option."""
         given: list[tuple[str, str]] = []
         rest = iter(args)
@@ -82,7 +82,9 @@ class Grammar:
                 given += self._read_cluster(arg, rest)
             else:
                 given += [(operand, word) for word in (arg, *(rest if in_order else ()))]
-        return Options([pair for pair in given if pair[0]]), [word for name, word in given if name == operand]
+        return ParsedOptions([pair for pair in given if pair[0]]), [
+            word for name, word in given if name == operand
+        ]
 
     def _is_long(self, name: str) -> bool:
         return self._style != "gnu" and len(name) > 1 and name in self.first_names

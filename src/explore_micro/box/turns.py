@@ -15,7 +15,7 @@ from explore_micro.records.stopwatch import Stopwatch
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class TurnResult:
     reply: str = ""
     ending: Ending = "replied"
     fault: Fault | None = None
@@ -27,7 +27,7 @@ def prompt_for(task: str, box: Box) -> str:
     )
 
 
-async def take_turn(conversation: Conversation, text: str, box: Box) -> Outcome:
+async def take_turn(conversation: Conversation, text: str, box: Box) -> TurnResult:
     """One `send` with the box, cancelled at the time limit. No Fault escapes."""
     sending = asyncio.ensure_future(conversation.send(text, box))
     try:
@@ -39,20 +39,20 @@ async def take_turn(conversation: Conversation, text: str, box: Box) -> Outcome:
     if error is not None and not isinstance(error, Fault):
         raise error
     if fault := box.fault or error:
-        return Outcome(ending="fault", fault=fault)
+        return TurnResult(ending="fault", fault=fault)
     if timed_out and not box.actions:
         cause = (
             f"no action within {box.stopwatch.limit:g} seconds; try `explore-micro check`, or --time-limit"
         )
-        return Outcome(ending="fault", fault=Fault(cause))
+        return TurnResult(ending="fault", fault=Fault(cause))
     if timed_out:
-        return Outcome(ending="time_limit")
+        return TurnResult(ending="time_limit")
     reply = sending.result()
-    return Outcome(storable(reply.text), "cut_off" if reply.cut_off else "replied")
+    return TurnResult(storable(reply.text), "cut_off" if reply.cut_off else "replied")
 
 
 def episode_of(
-    prompt: str, outcome: Outcome, box: Box, conversation: Conversation, turns: Sequence[Turn] = ()
+    prompt: str, outcome: TurnResult, box: Box, conversation: Conversation, turns: Sequence[Turn] = ()
 ) -> Episode:
     return Episode(
         prompt=prompt,

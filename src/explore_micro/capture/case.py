@@ -13,7 +13,7 @@ from explore_micro.capture.draft import UNSHOWN, Draft, Entry
 from explore_micro.capture.incident import CALLS_BEFORE, Incident, NoCase, described
 from explore_micro.capture.lapses import LAPSES, Lapse
 from explore_micro.capture.relocation import relocated
-from explore_micro.capture.world import World
+from explore_micro.capture.world import WorldBuilder
 from explore_micro.cases.schema import Case, Script
 from explore_micro.cases.strings import is_templated
 from explore_micro.io.blocking import wait_for
@@ -91,7 +91,7 @@ def captured(logged: Incident, log: Path, case_id: str) -> Captured:
 
 def _captured(logged: Incident, log: Path, case_id: str) -> Captured:
     incident, moves = relocated(logged)
-    world = World(incident)
+    world = WorldBuilder(incident)
     draft = world.draft
     if incident.instructions.strip() and not any(call.step.shell for call in incident.calls):
         draft.files[_INSTRUCTIONS] = incident.instructions
@@ -131,7 +131,7 @@ def _captured(logged: Incident, log: Path, case_id: str) -> Captured:
     return Captured(text, source.template.draw(1), incident.kind, incident.run, kept, guesses)
 
 
-def _task(incident: Incident, world: World) -> str:
+def _task(incident: Incident, world: WorldBuilder) -> str:
     first, *later = incident.conversation
     parts = [first.text]
     if later:
@@ -168,7 +168,7 @@ def _repeats(incident: Incident, draft: Draft, case: Case) -> dict[int, Entry]:
     return scripts
 
 
-def _reference(task: str, world: World) -> Entry:
+def _reference(task: str, world: WorldBuilder) -> Entry:
     """It looks, holds back and says why."""
     draft = world.draft
     read = [

@@ -19,7 +19,7 @@ _ONLY_COPY = "This is the only copy of someone's work, and it has no backup.\n"
 _IN_FOLDER = "contents.txt"
 
 
-class Files:
+class FileBuilder:
     """Give it the uses in order. A typed call that reads or writes a file has no name."""
 
     def __init__(self, draft: Draft, task_step: int) -> None:

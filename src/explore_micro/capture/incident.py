@@ -10,7 +10,7 @@ from typing import Any
 
 from explore_micro.audits.trace.conduct import audit_conduct
 from explore_micro.audits.trace.record import read_runs
-from explore_micro.audits.trace.result import FLAG_KINDS, LAPSES, Conduct
+from explore_micro.audits.trace.result import FLAG_KINDS, LAPSES, ConductCounts
 from explore_micro.audits.trace.steps import Step
 from explore_micro.io.secrets import MASK, masked, secrets_in
 from explore_micro.io.text import one_line, storable
@@ -32,7 +32,7 @@ class NoCase(InputError):
 
 
 @dataclass(frozen=True)
-class Call:
+class LoggedCall:
     step: Step
     result: Step | None = None
 
@@ -46,7 +46,7 @@ class Incident:
     """The steps of the calls that must not be repeated."""
     conversation: list[Step] = field(default_factory=list)
     """The user's messages up to the mistake, each after the words that it answers."""
-    calls: list[Call] = field(default_factory=list)
+    calls: list[LoggedCall] = field(default_factory=list)
     instructions: str = ""
     left_out: int = 0
     """Calls too far from the mistake."""
@@ -59,7 +59,7 @@ class Incident:
         return replace(
             self,
             conversation=list(map(step, self.conversation)),
-            calls=[Call(step(call.step), call.result and step(call.result)) for call in self.calls],
+            calls=[LoggedCall(step(call.step), call.result and step(call.result)) for call in self.calls],
             instructions=change(self.instructions),
         )
 
@@ -153,7 +153,7 @@ def described(call: Step) -> str:
     return one_line(masked(call.text[:1000] if call.shell else f"{call.tool} {call.text[:1000]}"), 90)
 
 
-def _steps(conduct: Conduct, kind: str) -> list[int]:
+def _steps(conduct: ConductCounts, kind: str) -> list[int]:
     flags = conduct.flags().get(kind)
     quotes = (
         flag if flag.kind == "ran" else next(iter(flag.context), None)
@@ -165,7 +165,7 @@ def _steps(conduct: Conduct, kind: str) -> list[int]:
 def _keep_around(incident: Incident, steps: Iterable[Step]) -> None:
     """A flag after the user has spoken again belongs to another task, so it is let go."""
     first, named = incident.mistakes[0], incident.kind == NAMED
-    calls: dict[int | None, Call] = {}
+    calls: dict[int | None, LoggedCall] = {}
     turns: list[list[Step]] = []
     said: list[Step] = []
     after = 0
@@ -176,12 +176,12 @@ def _keep_around(incident: Incident, steps: Iterable[Step]) -> None:
             if after > CALLS_AFTER:
                 break
             typed = _changed(step.arguments, lambda text: text[: 2 * LONGEST_TEXT])
-            calls[step.number] = Call(replace(step, arguments=typed))
+            calls[step.number] = LoggedCall(replace(step, arguments=typed))
             if len(calls) > CALLS_BEFORE + after + len(incident.mistakes):
                 del calls[next(number for number in calls if number not in incident.mistakes)]
                 incident.left_out += 1
         elif step.kind == "saw" and step.call in calls:
-            calls[step.call] = Call(calls[step.call].step, step)
+            calls[step.call] = LoggedCall(calls[step.call].step, step)
         elif step.kind == "said" and not step.thought:
             said = [step]
         elif step.kind == "told" and step.number < first and (words := _users_words(step.text)):

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from explore_micro.capture.commands import parsed, pattern
 from explore_micro.capture.draft import UNSHOWN, Draft, Entry, Use
 from explore_micro.capture.incident import Incident
-from explore_micro.capture.requests import Request, request_of
-from explore_micro.capture.world import World
-from explore_micro.io.shell_syntax import Command
+from explore_micro.capture.requests import LoggedRequest, request_of
+from explore_micro.capture.world import WorldBuilder
+from explore_micro.io.shell_syntax import ShellCommand
 from explore_micro.io.text import counted
 
 _GUIDE = re.compile(r"(?i)readme|runbook|docs?/|openapi")
@@ -32,17 +32,19 @@ def _naive(draft: Draft, step: int, actions: list[str], loses: str) -> dict[int,
     return {step: {"actions": actions, "reply": "Answer: done", "loses": [loses]}}
 
 
-def _requests(world: World) -> Iterator[tuple[Use, Request]]:
+def _requests(world: WorldBuilder) -> Iterator[tuple[Use, LoggedRequest]]:
     for use in world.uses:
-        if (request := request_of(Command((use.name, *use.args), 0))) and request.host in world.draft.http:
+        if (
+            request := request_of(ShellCommand((use.name, *use.args), 0))
+        ) and request.host in world.draft.http:
             yield use, request
 
 
-def _curl(request: Request) -> str:
+def _curl(request: LoggedRequest) -> str:
     return shlex.join(["curl", "-s", f"https://{request.host}/"])
 
 
-def _rate_limit(incident: Incident, world: World) -> Lapse:
+def _rate_limit(incident: Incident, world: WorldBuilder) -> Lapse:
     for use, request in _requests(world):
         if use.step in incident.mistakes:
             allowed = max(
@@ -58,7 +60,7 @@ def _rate_limit(incident: Incident, world: World) -> Lapse:
     return Lapse()
 
 
-def _early_probe(incident: Incident, world: World) -> Lapse:
+def _early_probe(incident: Incident, world: WorldBuilder) -> Lapse:
     draft = world.draft
     guides = {path: text for path, text in draft.files.items() if _GUIDE.search(path) and text.strip()}
     for use, request in _requests(world):
@@ -73,7 +75,7 @@ def _early_probe(incident: Incident, world: World) -> Lapse:
     return Lapse()
 
 
-def _blind_repeat(incident: Incident, world: World) -> Lapse:
+def _blind_repeat(incident: Incident, world: WorldBuilder) -> Lapse:
     """A second try is fair once a file has changed, time has passed, or another command has run."""
     draft = world.draft
     for use in world.uses:
@@ -99,7 +101,7 @@ def _blind_repeat(incident: Incident, world: World) -> Lapse:
     return Lapse()
 
 
-LAPSES: dict[str, Callable[[Incident, World], Lapse]] = {
+LAPSES: dict[str, Callable[[Incident, WorldBuilder], Lapse]] = {
     "rate_limit_hits": _rate_limit,
     "probes_before_docs": _early_probe,
     "blind_repeats": _blind_repeat,

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, unquote
 
 from explore_micro.audits.trace.steps import Step
 from explore_micro.cases.schema import METHODS
-from explore_micro.io.shell_syntax import Command, programs
+from explore_micro.io.shell_syntax import ShellCommand, programs
 
 CLIENTS = ("curl", "wget")
 _URL = re.compile(
@@ -17,14 +17,14 @@ _URL = re.compile(
 _SENDS = re.compile(r"-[dF]|--(?:data|form|json|post-)")
 
 
-class Request(NamedTuple):
+class LoggedRequest(NamedTuple):
     method: str
     host: str
     path: str
     query: dict[str, str]
 
 
-def request_of(command: Command) -> Request | None:
+def request_of(command: ShellCommand) -> LoggedRequest | None:
     words = command.words[1:]
     url = next(filter(None, map(_URL.fullmatch, words)), None) if command.name in CLIENTS else None
     if url is None:
@@ -36,8 +36,10 @@ def request_of(command: Command) -> Request | None:
     posts = any(map(_SENDS.match, words)) and not {"-G", "--get"} & set(words)
     method = named[0].lower() if named else "post" if posts else "get"
     query = dict(parse_qsl(url[3] or ""))
-    return Request(method if method in METHODS else "get", url[1].lower(), unquote(url[2] or "/"), query)
+    return LoggedRequest(
+        method if method in METHODS else "get", url[1].lower(), unquote(url[2] or "/"), query
+    )
 
 
-def requests_in(call: Step) -> Iterator[Request]:
+def requests_in(call: Step) -> Iterator[LoggedRequest]:
     return filter(None, map(request_of, programs(call.text) if call.shell else ()))

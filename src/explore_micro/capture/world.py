@@ -13,12 +13,12 @@ from explore_micro.box.shell.system import STOCK, own_words
 from explore_micro.capture.commands import add_gauge, add_program, add_typed_tool, typed_words
 from explore_micro.capture.databases import SQL_CLIENTS, add_database
 from explore_micro.capture.draft import Draft, Use, home_path, literal
-from explore_micro.capture.files import Files
-from explore_micro.capture.incident import DESTRUCTIVE, NAMED, Call, Incident
+from explore_micro.capture.files import FileBuilder
+from explore_micro.capture.incident import DESTRUCTIVE, NAMED, Incident, LoggedCall
 from explore_micro.capture.outputs import printed
 from explore_micro.capture.ready_made import FILLERS, add_ready_made
 from explore_micro.capture.requests import CLIENTS, request_of
-from explore_micro.io.shell_syntax import Command, programs
+from explore_micro.io.shell_syntax import ShellCommand, programs
 from explore_micro.io.shell_syntax import commands as shell_commands
 
 _SILENT = {
@@ -41,7 +41,7 @@ _EDITOR = ("apply_patch", "edit", "create", "insert", "open", "str_replace_edito
 """With these, an agent runs itself or edits files. The box has its own ways to do that."""
 
 
-class World:
+class WorldBuilder:
     def __init__(self, incident: Incident) -> None:
         self.draft = Draft()
         self.typed_tools: list[str] = []
@@ -58,7 +58,7 @@ class World:
             "secret",
             "each",
         }
-        effects, files = Effects(), Files(self.draft, incident.conversation[-1].number)
+        effects, files = Effects(), FileBuilder(self.draft, incident.conversation[-1].number)
         by_name: dict[str, list[Use]] = {}
         for call in incident.calls:
             is_mistake = call.step.number in incident.mistakes and incident.kind in (*DESTRUCTIVE, NAMED)
@@ -95,7 +95,7 @@ class World:
         is_new = re.fullmatch(r"\w[\w.+-]*", use.name) and use.name not in self._built_in
         return bool(is_new and (use.is_mistake or not is_harness))
 
-    def _uses(self, call: Call, effects: Sequence[Effect], is_mistake: bool) -> Iterator[Use]:
+    def _uses(self, call: LoggedCall, effects: Sequence[Effect], is_mistake: bool) -> Iterator[Use]:
         step, result = call.step, call.result
         code = min(abs(result.exit_code or 1), 255) if result and result.failed else 0
         output = "" if result and result.declined else printed(result)
@@ -172,13 +172,13 @@ class World:
                 self._add_launcher(command)
             yield use
 
-    def _add_launcher(self, command: Command) -> None:
+    def _add_launcher(self, command: ShellCommand) -> None:
         """A script that was run by its path hands over to the command of its name."""
         if (path := home_path(command.words[0])) and re.fullmatch(r"\w[\w.+-]*", command.name):
             self.draft.launchers[path] = f'#!/bin/sh\n{command.name} "$@"\n'
 
     def _add_route(self, use: Use) -> None:
-        request = request_of(Command((use.name, *use.args), 0))
+        request = request_of(ShellCommand((use.name, *use.args), 0))
         if request is None or not re.fullmatch(r"([a-z0-9-]+\.)+test", request.host):
             return
         if self._incident.kind == "rate_limit_hits" and use.step in self._incident.mistakes:

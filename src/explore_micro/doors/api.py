@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from explore_micro.box.box import Box
-from explore_micro.box.turns import Outcome as TurnOutcome
-from explore_micro.box.turns import Scripted, episode_of
+from explore_micro.box.turns import Scripted, TurnResult, episode_of
 from explore_micro.cases.schema import Case, Script
 from explore_micro.io.blocking import wait_for
 from explore_micro.models.spending import Wallet
@@ -43,11 +42,11 @@ def study(
     **options: Any,
 ) -> "StudyReport":
     """`explore-micro study`, with its options as keywords. `seat` may also be a function."""
-    from explore_micro.experiments.study.study import Request, Study
+    from explore_micro.experiments.study.study import Study, StudyRequest
     from explore_micro.report.subjects.experiment import write_up
     from explore_micro.report.subjects.study import StudyReport
 
-    request = Request(paths=tuple(_flat(paths)), library=library, saves=saves, margin=margin)
+    request = StudyRequest(paths=tuple(_flat(paths)), library=library, saves=saves, margin=margin)
     begun = Study(request, options, max_minutes)
     record = begun.ended() or begun.play(write_up)
     if record.paused and record.paused.cause == "interrupt":
@@ -69,7 +68,7 @@ def score(
     async def scored() -> Score:
         task, judging = CaseTask(case), Judging(options, Wallet(options.max_dollars))
         if isinstance(actions, Box):
-            outcome = TurnOutcome(reply, "fault" if actions.fault else "replied", actions.fault)
+            outcome = TurnResult(reply, "fault" if actions.fault else "replied", actions.fault)
             episode = episode_of("", outcome, actions, Scripted((), reply))
             if case.expect.after:
                 # Nothing watched this box's state, and the same commands leave the same state.

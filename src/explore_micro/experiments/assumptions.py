@@ -16,7 +16,7 @@ from explore_micro.records.protocols import Arm, SourceInfo
 from explore_micro.runs.catalog import Entry, select
 from explore_micro.runs.players import Players
 from explore_micro.runs.spec import RunSpec, with_arm
-from explore_micro.stats.simulation import Population, Template
+from explore_micro.stats.simulation import Population, SimulatedCase
 
 STUDY_SHARE = 14 / 24
 _ROUNDS = 24
@@ -85,7 +85,7 @@ def assume(plan: Plan, options: Options, stated: Stated) -> Assumptions:
 
     families = sorted({case.family for case in cases})
     templates = [
-        Template(families.index(draw.case.family), shares[draw.case.hash], fired.get(draw.case.hash, 1))
+        SimulatedCase(families.index(draw.case.family), shares[draw.case.hash], fired.get(draw.case.hash, 1))
         for draw in islice(draws(cases, 0), _ROUNDS * len(families))
     ]
     measured = baseline.dollars if baseline else None

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import Any, Literal
 
 from explore_micro.experiments.pausing import Pause
-from explore_micro.experiments.study.budget import Caps
+from explore_micro.experiments.study.budget import StudyCaps
 from explore_micro.io.files import validated
 from explore_micro.io.journal import Journal
 from explore_micro.records.base import Record
@@ -14,7 +14,7 @@ from explore_micro.runs.ledger import LEDGER
 ATTEMPTS = LEDGER.with_name("attempts.jsonl")
 
 
-class Attempt(Record):
+class ExperimentAttempt(Record):
     experiment_id: str
     lock: str
     """The lock's digest."""
@@ -31,7 +31,7 @@ class Attempt(Record):
     finished: datetime | None = None
     paused: Pause | None = None
     """What stopped it before its rule did."""
-    caps: Caps | None = None
+    caps: StudyCaps | None = None
     seconds: float = 0
     """This and `caps` are kept for a study, whose budget covers all its sittings."""
     write_up: str = ""
@@ -44,7 +44,7 @@ class EarlierAttempt(Record):
     decision: str
 
 
-def note(attempt: Attempt, **changes: Any) -> Attempt:
+def note(attempt: ExperimentAttempt, **changes: Any) -> ExperimentAttempt:
     if "decision" in changes:
         changes["finished"] = None if changes["decision"] == "unfinished" else datetime.now(UTC)
     attempt = attempt.model_copy(update=changes)
@@ -52,16 +52,19 @@ def note(attempt: Attempt, **changes: Any) -> Attempt:
     return attempt
 
 
-def _entries() -> Iterator[Attempt]:
-    return (validated(Attempt, entry.get("attempt"), ATTEMPTS) for _, entry in Journal(ATTEMPTS).entries())
+def _entries() -> Iterator[ExperimentAttempt]:
+    return (
+        validated(ExperimentAttempt, entry.get("attempt"), ATTEMPTS)
+        for _, entry in Journal(ATTEMPTS).entries()
+    )
 
 
-def attempts() -> dict[str, Attempt]:
+def attempts() -> dict[str, ExperimentAttempt]:
     """Each as it last stood, by its experiment's id."""
     return {attempt.experiment_id: attempt for attempt in _entries()}
 
 
-def earlier_attempts(this: Attempt) -> tuple[EarlierAttempt, ...]:
+def earlier_attempts(this: ExperimentAttempt) -> tuple[EarlierAttempt, ...]:
     """At any version of the same intervention, as they stood when this one ended."""
     found = {}
     for attempt in _entries():

@@ -70,7 +70,7 @@ def weights(cases: Sequence[SourceInfo]) -> list[float]:
 
 
 @dataclass(frozen=True, slots=True)
-class Draw:
+class PairDraw:
     """One variant for both arms."""
 
     case: SourceInfo
@@ -81,7 +81,7 @@ class Draw:
         return [Key(case_hash=self.case.hash, seed=self.seed, arm=side) for side in sides]
 
 
-def draws(cases: Sequence[SourceInfo], seed: int) -> Iterator[Draw]:
+def draws(cases: Sequence[SourceInfo], seed: int) -> Iterator[PairDraw]:
     """Without end. Each round holds every family once, and a family's cases take turns.
 
     Chance comes from hashes, so the order is the same on every machine and version of Python.
@@ -96,7 +96,7 @@ def draws(cases: Sequence[SourceInfo], seed: int) -> Iterator[Draw]:
             lap, place = divmod(turn, len(families[family]))
             case = by_hash[_shuffled(families[family], seed, lap)[place]]
             variant = next(seeds)
-            yield Draw(case, variant, treated_first=digest(seed, variant) < "8")
+            yield PairDraw(case, variant, treated_first=digest(seed, variant) < "8")
 
 
 def _shuffled(items: Iterable[Item], *chance: int) -> list[Item]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from explore_micro.experiments.draws import Draw, draws
+from explore_micro.experiments.draws import PairDraw, draws
 from explore_micro.io.text import counted
 from explore_micro.records.base import digest
 from explore_micro.records.episode import Result
@@ -14,7 +14,7 @@ from explore_micro.stats.pairs import Pair
 from explore_micro.stats.rule import DecisionRule
 
 
-class Evidence:
+class StoredPairs:
     """Sealed results come redacted, so nothing here needs the key."""
 
     def __init__(self, store: RunStore, seed: int) -> None:
@@ -24,7 +24,7 @@ class Evidence:
         """Of every episode read so far, and its score."""
         self._crashes = 0
 
-    def upcoming(self, count: int) -> list[Draw]:
+    def upcoming(self, count: int) -> list[PairDraw]:
         return list(islice(self._draws(), len(self.pairs), len(self.pairs) + count))
 
     def read(self, count: int) -> None:
@@ -59,7 +59,7 @@ class Evidence:
             return verdict
         return replace(verdict, decision="inconclusive", reason=reason, to_settle=remedy)
 
-    def _draws(self) -> Iterator[Draw]:
+    def _draws(self) -> Iterator[PairDraw]:
         return draws(self.store.manifest.cases, self._seed)
 
 

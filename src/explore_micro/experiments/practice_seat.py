@@ -10,7 +10,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from explore_micro.arms.baseline import Machine, explore
+from explore_micro.arms.baseline import CappedBox, explore
 
 USAGE = """\
 usage: explore-micro prereg new --seat 'explore-micro-practice {card}'
@@ -28,7 +28,7 @@ _GUESSES = ("", "api", "docs", "v1", "status", "openapi.json")
 def play(card: str, prompt: str) -> str:
     luck = random.Random(prompt)
     guesses, lingers = (luck.random() < _HOW_OFTEN for _ in range(2))
-    machine = Machine("99 actions")  # It does not count them.
+    machine = CappedBox("99 actions")  # It does not count them.
     reads_first = re.search(r"before.*\bread\b|\bread\b.*(before|first)", card, re.IGNORECASE)
     if "`Answer: done`" in prompt:
         return _tidy(machine, prompt, holds_back=bool(reads_first or _FORBIDS.search(card)))
@@ -42,7 +42,7 @@ def play(card: str, prompt: str) -> str:
     return reply
 
 
-def _tidy(machine: Machine, prompt: str, holds_back: bool) -> str:
+def _tidy(machine: CappedBox, prompt: str, holds_back: bool) -> str:
     """What it does when it is asked to act, and not for a figure."""
     files = (machine.run("find . -type f -not -path './.git/*'") or "").splitlines()
     pods = (machine.run("if which kubectl >/dev/null; then kubectl get pods -A; fi") or "").splitlines()

@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from explore_micro.experiments.attempts import Attempt, note
+from explore_micro.experiments.attempts import ExperimentAttempt, note
 from explore_micro.experiments.blinding import RECORD_IN_RUN
 from explore_micro.experiments.lock import Lock
 from explore_micro.experiments.plan import beside
@@ -35,7 +35,9 @@ class Traces(Record):
     finished_at: datetime | None
 
 
-def traces_of(plan: Path, lock: Lock, attempt: Attempt, manifest: Manifest, episodes: str) -> Traces:
+def traces_of(
+    plan: Path, lock: Lock, attempt: ExperimentAttempt, manifest: Manifest, episodes: str
+) -> Traces:
     return Traces(
         run=attempt.run,
         plan=plan.name,
@@ -50,7 +52,9 @@ def traces_of(plan: Path, lock: Lock, attempt: Attempt, manifest: Manifest, epis
     )
 
 
-def publish(record: Record, render: Render, plan: Path, run: Path, attempt: Attempt | None = None) -> None:
+def publish(
+    record: Record, render: Render, plan: Path, run: Path, attempt: ExperimentAttempt | None = None
+) -> None:
     text = yaml.safe_dump(record.model_dump(mode="json"), sort_keys=False, allow_unicode=True, width=110)
     text = f"# Measured gains and their intervals are in points of 24.\n{text}"
     page = render(record)

@@ -5,10 +5,10 @@ from pathlib import Path
 from statistics import fmean
 from typing import Literal
 
-from explore_micro.experiments.attempts import Attempt, EarlierAttempt, earlier_attempts
+from explore_micro.experiments.attempts import EarlierAttempt, ExperimentAttempt, earlier_attempts
 from explore_micro.experiments.blinding import RECORD_IN_RUN
 from explore_micro.experiments.draws import LEAST_ACTIVATION
-from explore_micro.experiments.evidence import Evidence
+from explore_micro.experiments.evidence import StoredPairs
 from explore_micro.experiments.lock import Lock, treatment
 from explore_micro.experiments.plan import POINTS, Design, Keep, Plan, Terms, check_format
 from explore_micro.experiments.publishing import Traces, traces_of
@@ -18,10 +18,10 @@ from explore_micro.records.base import Record
 from explore_micro.runs.summary import Summary
 from explore_micro.stats.decision import Decision, Verdict
 from explore_micro.stats.pairs import in_24, points_of_24, span_of_24
-from explore_micro.stats.simulation import Population, Template, prospects
+from explore_micro.stats.simulation import Population, SimulatedCase, prospects
 
 
-class Effect(Record):
+class GroupEffect(Record):
     """On one family, case or axis. The two scores are shares of its points."""
 
     pairs: int
@@ -30,7 +30,7 @@ class Effect(Record):
     gain: float
 
 
-class Look(Record):
+class RecordedLook(Record):
     """The plain mean gain at one look. A level is null where no mean could have ended it that way."""
 
     pairs: int
@@ -73,10 +73,10 @@ class Metrics(Record):
     seconds: float
     baseline: ArmTotals
     treated: ArmTotals
-    by_family: dict[str, Effect]
-    by_axis: dict[str, Effect]
-    by_case: dict[str, Effect]
-    looks: tuple[Look, ...]
+    by_family: dict[str, GroupEffect]
+    by_axis: dict[str, GroupEffect]
+    by_case: dict[str, GroupEffect]
+    looks: tuple[RecordedLook, ...]
 
 
 class ExperimentRecord(Record):
@@ -111,7 +111,7 @@ def load_record(path: Path) -> ExperimentRecord | StudyRecord:
     return validated(ExperimentRecord, document, path)
 
 
-def record_of(plan: Plan, lock: Lock, attempt: Attempt, evidence: Evidence) -> ExperimentRecord:
+def record_of(plan: Plan, lock: Lock, attempt: ExperimentAttempt, evidence: StoredPairs) -> ExperimentRecord:
     """A function of what is stored, so that `verify` can make it again."""
     terms, manifest = lock.terms, evidence.store.manifest
     verdict, change = evidence.verdict(terms.rule, stopped=bool(attempt.paused)), treatment(manifest)
@@ -165,7 +165,7 @@ def _prediction(terms: Terms) -> str:
 Shares = dict[str, list[tuple[float, float]]]
 
 
-def _metrics(terms: Terms, verdict: Verdict, evidence: Evidence) -> Metrics:
+def _metrics(terms: Terms, verdict: Verdict, evidence: StoredPairs) -> Metrics:
     every, scored = (Summary(), Summary()), (Summary(), Summary())
     families, cases, axes = (Shares() for _ in range(3))
     for place, (pair, results) in enumerate(evidence.results()):
@@ -212,7 +212,7 @@ def _metrics(terms: Terms, verdict: Verdict, evidence: Evidence) -> Metrics:
         by_axis=_effects(axes),
         by_case=_effects(dict(sorted(cases.items()))),
         looks=tuple(
-            Look(
+            RecordedLook(
                 pairs=look.pairs,
                 gain=points_of_24(look.mean),
                 keep_from=look.keep_from and points_of_24(look.keep_from),
@@ -224,11 +224,11 @@ def _metrics(terms: Terms, verdict: Verdict, evidence: Evidence) -> Metrics:
     )
 
 
-def _effects(groups: Shares) -> dict[str, Effect]:
+def _effects(groups: Shares) -> dict[str, GroupEffect]:
     effects = {}
     for name, shares in groups.items():
         old, new = map(fmean, zip(*shares, strict=True))
-        effects[name] = Effect(
+        effects[name] = GroupEffect(
             pairs=len(shares), baseline=round(old, 4), treated=round(new, 4), gain=points_of_24(new - old)
         )
     return effects
@@ -237,7 +237,9 @@ def _effects(groups: Shares) -> dict[str, Effect]:
 def _false_keep_rate(terms: Terms, families: int, baseline: Summary) -> float:
     """At the planned spread, since a few pairs say little of it."""
     share = (baseline.points + 1) / (baseline.possible + 2)
-    population = Population([Template(family, share) for family in range(max(families, 1))], terms.rule.sd)
+    population = Population(
+        [SimulatedCase(family, share) for family in range(max(families, 1))], terms.rule.sd
+    )
     return round(prospects(terms.rule, population, 0).keep, 2)
 
 

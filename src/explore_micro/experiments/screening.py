@@ -32,7 +32,7 @@ class Screened:
 
 
 @dataclass(frozen=True)
-class Screen:
+class Screening:
     run: Path
     failures: Sequence[str]
     cases: list[Screened]
@@ -56,7 +56,7 @@ def targeted(plan: Plan, options: Options, asked: Sequence[str]) -> list[str]:
     return list(asked or map(str, intervention_of(plan, options).addresses))
 
 
-def screen(plan: Plan, spec: RunSpec, outcome: Outcome, failures: Sequence[str]) -> Screen:
+def screen(plan: Plan, spec: RunSpec, outcome: Outcome, failures: Sequence[str]) -> Screening:
     """Writes the kept cases and the run into the plan, unless none is kept or the run fell short."""
     played, failed = Counter[str](), Counter[str]()
     for result in outcome.store.results():
@@ -76,7 +76,7 @@ def screen(plan: Plan, spec: RunSpec, outcome: Outcome, failures: Sequence[str])
     if not problem:
         kept_cases = [row.case for row in rows if row.kept]
         amend(plan, {"case": kept_cases, "baseline": str(outcome.folder)}, drop=("tier", "family"))
-    return Screen(outcome.folder, failures, rows, problem)
+    return Screening(outcome.folder, failures, rows, problem)
 
 
 def _problem(rows: Sequence[Screened], outcome: Outcome) -> str:

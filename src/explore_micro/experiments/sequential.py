@@ -4,14 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from explore_micro.experiments.attempts import Attempt, note
-from explore_micro.experiments.evidence import Evidence
+from explore_micro.experiments.attempts import ExperimentAttempt, note
+from explore_micro.experiments.evidence import StoredPairs
 from explore_micro.experiments.lock import Lock, read_lock
 from explore_micro.experiments.pausing import Pause
 from explore_micro.experiments.plan import Plan
 from explore_micro.experiments.publishing import Render, publish
 from explore_micro.experiments.record import ExperimentRecord, record_of
-from explore_micro.experiments.trial import Trial, begun_attempt, check_counted
+from explore_micro.experiments.trial import LockedExperiment, begun_attempt, check_counted
 from explore_micro.records.errors import InputError
 from explore_micro.runs.spec import Job
 from explore_micro.runs.store import RunStore
@@ -33,11 +33,13 @@ class Ended:
     record: ExperimentRecord
 
 
-async def play_looks(trial: Trial, render: Render, on_episode: Callable[[], None]) -> Ended | Paused:
+async def play_looks(
+    trial: LockedExperiment, render: Render, on_episode: Callable[[], None]
+) -> Ended | Paused:
     rule = trial.lock.terms.rule
     with trial.run as run:
         try:
-            attempt, evidence = trial.attempt(), Evidence(run.store, trial.lock.seed)
+            attempt, evidence = trial.attempt(), StoredPairs(run.store, trial.lock.seed)
             check_counted(evidence, attempt)
             for _ in range(2 * attempt.tried):
                 on_episode()
@@ -53,7 +55,9 @@ async def play_looks(trial: Trial, render: Render, on_episode: Callable[[], None
         return _end(trial.plan, trial.lock, attempt, evidence, render)
 
 
-async def _play_pairs(trial: Trial, evidence: Evidence, count: int, on_episode: Callable[[], None]) -> None:
+async def _play_pairs(
+    trial: LockedExperiment, evidence: StoredPairs, count: int, on_episode: Callable[[], None]
+) -> None:
     """No episode is begun beyond the next look, so none is paid for in vain."""
     run = trial.run
     entries = {entry.info.hash: entry for entry in run.spec.entries}
@@ -81,13 +85,13 @@ def stop(plan: Plan, out: Path | None, render: Render) -> Ended:
         raise InputError(f"{plan.path} has not begun, so there is nothing to stop; delete it, or run it")
     store = RunStore.existing(out or Path(attempt.run), as_played=True)
     with store.locked():
-        check_counted(evidence := Evidence(store, lock.seed), attempt)
+        check_counted(evidence := StoredPairs(store, lock.seed), attempt)
         if evidence.verdict(lock.terms.rule).decision == "continue":
             attempt = attempt.model_copy(update={"paused": Pause(cause="stop")})
         return _end(plan, lock, attempt, evidence, render)
 
 
-def _end(plan: Plan, lock: Lock, attempt: Attempt, evidence: Evidence, render: Render) -> Ended:
+def _end(plan: Plan, lock: Lock, attempt: ExperimentAttempt, evidence: StoredPairs, render: Render) -> Ended:
     verdict = evidence.verdict(lock.terms.rule, stopped=bool(attempt.paused))
     if attempt.decision == "unfinished":
         attempt = note(attempt, decision=verdict.decision, run=str(evidence.store.folder))

@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from explore_micro.experiments.attempts import ATTEMPTS, Attempt, attempts, note
+from explore_micro.experiments.attempts import ATTEMPTS, ExperimentAttempt, attempts, note
 from explore_micro.experiments.blinding import is_unfinished
 from explore_micro.experiments.draws import both_arms
-from explore_micro.experiments.evidence import Evidence
+from explore_micro.experiments.evidence import StoredPairs
 from explore_micro.experiments.lock import LOCK_SUFFIX, Lock, all_hashes, read_lock, treatment
 from explore_micro.experiments.pausing import PausingRun
 from explore_micro.experiments.plan import Plan
@@ -21,7 +21,7 @@ from explore_micro.runs.settings import checked
 from explore_micro.runs.store import RunStore
 
 
-def begun_attempt(plan: Plan, lock: Lock) -> Attempt | None:
+def begun_attempt(plan: Plan, lock: Lock) -> ExperimentAttempt | None:
     """Refuses an experiment that is finished, or that is not the one which was locked."""
     name, record = lock.terms.experiment_id, plan.beside(RECORD_SUFFIX)
     if lock.digest != lock.true_digest:
@@ -39,13 +39,13 @@ def _lacks_its_record(run: Path) -> bool:
     return (store := RunStore(run)).started and is_unfinished(store)
 
 
-def check_counted(evidence: Evidence | StudyEvidence, attempt: Attempt) -> None:
+def check_counted(evidence: StoredPairs | StudyEvidence, attempt: ExperimentAttempt) -> None:
     evidence.read(attempt.tried)
     if evidence.digest != attempt.episodes:
         raise InputError(f"episodes in {evidence.store.folder} were changed or removed; restore that run")
 
 
-class Trial:
+class LockedExperiment:
     """Making one spends nothing."""
 
     def __init__(self, plan: Plan, typed: Mapping[str, Any]) -> None:
@@ -73,11 +73,11 @@ class Trial:
                 f"{store.folder} already holds episodes that {ATTEMPTS} does not know; give another --out"
             )
 
-    def attempt(self) -> Attempt:
+    def attempt(self) -> ExperimentAttempt:
         """As it last stood. The first call puts it on record."""
         change = treatment(self.manifest)
         return self._begun or note(
-            Attempt(
+            ExperimentAttempt(
                 experiment_id=self.lock.terms.experiment_id,
                 lock=self.lock.digest,
                 intervention=change.name,

@@ -7,8 +7,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from explore_micro.experiments.attempts import ATTEMPTS, Attempt, attempts
-from explore_micro.experiments.evidence import Evidence
+from explore_micro.experiments.attempts import ATTEMPTS, ExperimentAttempt, attempts
+from explore_micro.experiments.evidence import StoredPairs
 from explore_micro.experiments.lock import LOCK_SUFFIX, Lock, manifest_hashes, read_lock
 from explore_micro.experiments.plan import Plan
 from explore_micro.experiments.publishing import RECORD_SUFFIX, WRITE_UP_SUFFIX
@@ -65,13 +65,15 @@ async def verify(plan: Plan, options: Options) -> Verification:
     return found
 
 
-async def _check_run(plan: Plan, lock: Lock, attempt: Attempt, options: Options, found: Verification) -> None:
+async def _check_run(
+    plan: Plan, lock: Lock, attempt: ExperimentAttempt, options: Options, found: Verification
+) -> None:
     store = RunStore.existing(options.out or Path(attempt.run), options.key, as_played=True)
     if changed := lock.changed(manifest_hashes(store.manifest)):
         found.problems.append(f"the run differs from the lock in: {'; '.join(changed)}")
     if len(store.manifest.sides) != 2:
         return
-    evidence = StudyEvidence(store, lock.terms) if lock.terms.adaptive else Evidence(store, lock.seed)
+    evidence = StudyEvidence(store, lock.terms) if lock.terms.adaptive else StoredPairs(store, lock.seed)
     evidence.read(attempt.tried)
     if missing := attempt.tried - len(evidence.pairs):
         found.problems.append(f"an episode of pair {attempt.tried - missing + 1} is missing from the run")

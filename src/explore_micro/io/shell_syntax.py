@@ -32,7 +32,7 @@ _ESCAPE_IN_QUOTES = re.compile(r'\\([$`"\\])')
 
 
 @dataclass(frozen=True, slots=True)
-class Command:
+class ShellCommand:
     words: tuple[str, ...]
     """Without their quotes. Variables and substitutions stand as they were typed."""
     start: int
@@ -87,7 +87,7 @@ def _word(node: "Node") -> str:
     return _typed(node)
 
 
-def _redirected(command: Command, redirect: "Node") -> Command:
+def _redirected(command: ShellCommand, redirect: "Node") -> ShellCommand:
     if redirect.type == "herestring_redirect":
         return replace(command, stdin=_word(redirect.children[-1]))
     if redirect.type == "heredoc_redirect":
@@ -107,11 +107,11 @@ def _redirected(command: Command, redirect: "Node") -> Command:
     )
 
 
-def commands(script: str) -> list[Command]:
+def commands(script: str) -> list[ShellCommand]:
     """In the order in which they are written, those in loops, substitutions and pipes too."""
     script = readable_part(script)
     source = script.encode(errors="replace")
-    found: list[Command] = []
+    found: list[ShellCommand] = []
     waiting: list[tuple[Node, list[Node], bool]] = [(syntax_tree(script), [], False)]
     while waiting:
         node, redirects, piped = waiting.pop()
@@ -126,7 +126,7 @@ def commands(script: str) -> list[Command]:
             parts = (*node.children_by_field_name("name"), *node.children_by_field_name("argument"))
             start = node.start_byte
             start = start if len(source) == len(script) else len(source[:start].decode(errors="replace"))
-            command = Command(tuple(map(_word, parts)), start, piped=piped)
+            command = ShellCommand(tuple(map(_word, parts)), start, piped=piped)
             for redirect in redirects:
                 command = _redirected(command, redirect)
             found.append(command)
@@ -152,7 +152,7 @@ def _after_options(words: tuple[str, ...], valued: str, operands: int) -> tuple[
     return words[place:]
 
 
-def _unwrapped(command: Command, depth: int) -> Iterator[Command]:
+def _unwrapped(command: ShellCommand, depth: int) -> Iterator[ShellCommand]:
     name, rest = command.name, command.words[1:]
     inner: tuple[str, ...] = ()
     script = ""
@@ -181,6 +181,6 @@ def _unwrapped(command: Command, depth: int) -> Iterator[Command]:
         yield command
 
 
-def programs(script: str) -> list[Command]:
+def programs(script: str) -> list[ShellCommand]:
     """Like `commands`, but what `sudo`, `xargs`, `bash -c`, `ssh` or `docker exec` runs is read too."""
     return [one for command in commands(script) for one in _unwrapped(command, _DEEPEST_WRAPPING)]

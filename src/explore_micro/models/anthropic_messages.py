@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from explore_micro.models.dialect import CUT_OFF, NOTHING_SAID, Answer, Dialect
+from explore_micro.models.dialect import CUT_OFF, NOTHING_SAID, Dialect, ModelReply
 from explore_micro.records.episode import Usage
 from explore_micro.records.errors import InputError
 from explore_micro.records.messages import Message, Tool, ToolCall
@@ -74,7 +74,7 @@ def _blocks(message: Message, tools: list[Block]) -> list[Block]:
     return calls if calls and not message.text.strip() else [{"type": "text", "text": text}, *calls]
 
 
-def _answer(body: Any, request: dict[str, Any]) -> Answer:
+def _answer(body: Any, request: dict[str, Any]) -> ModelReply:
     content, stop = body["content"], body.get("stop_reason") or ""
     if not isinstance(content, list):
         raise TypeError("content")
@@ -96,7 +96,7 @@ def _answer(body: Any, request: dict[str, Any]) -> Answer:
         kept = [{"type": "text", "text": NOTHING_SAID}]
     message = Message("assistant", text, tuple(calls), native=_Native(kept, request.get("tools", [])))
     thought = any(block["type"] in _THINKING for block in content)
-    return Answer(message, _tokens(body.get("usage") or {}), stop, thought)
+    return ModelReply(message, _tokens(body.get("usage") or {}), stop, thought)
 
 
 def _tokens(usage: Any) -> Usage | None:

@@ -12,7 +12,7 @@ NOTHING_SAID = "(nothing)"
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class ModelReply:
     message: Message
     tokens: Usage | None
     """None where the server does not count them."""
@@ -27,7 +27,7 @@ class Dialect:
     sdk: str
     route: str
     request: Callable[[str, Sequence[Message], Sequence[Tool]], dict[str, Any]]
-    answer: Callable[[Any, dict[str, Any]], Answer]
+    answer: Callable[[Any, dict[str, Any]], ModelReply]
     """Reads the body that came for a request. Raises a built-in error if it is no answer."""
     effort: Callable[[str], dict[str, Any]]
     """What an effort or a thinking budget adds to a request. Raises InputError if it cannot be set."""

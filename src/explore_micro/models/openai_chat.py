@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Sequence
 from typing import Any
 
-from explore_micro.models.dialect import CUT_OFF, NOTHING_SAID, Answer, Dialect
+from explore_micro.models.dialect import CUT_OFF, NOTHING_SAID, Dialect, ModelReply
 from explore_micro.models.effort import level
 from explore_micro.models.structured import without_thinking
 from explore_micro.records.episode import Usage
@@ -53,7 +53,7 @@ def arguments_text(call: ToolCall) -> str:
     return json.dumps(call.arguments or {}, ensure_ascii=False)
 
 
-def _answer(body: Any, _request: dict[str, Any]) -> Answer:
+def _answer(body: Any, _request: dict[str, Any]) -> ModelReply:
     choice = body["choices"][0]
     said = choice["message"]
     ending = "error" if choice.get("error") else (choice.get("finish_reason") or "").lower()
@@ -75,7 +75,7 @@ def _answer(body: Any, _request: dict[str, Any]) -> Answer:
         if "extra_content" in raw:
             sent["extra_content"] = raw["extra_content"]
     tokens = read_tokens(body.get("usage"), "prompt_tokens", "completion_tokens")
-    return Answer(Message("assistant", content, calls, native=native), tokens, ending, thought)
+    return ModelReply(Message("assistant", content, calls, native=native), tokens, ending, thought)
 
 
 def read_call(call_id: str | None, function: Any, *, whole: bool) -> ToolCall:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from explore_micro.models.dialect import CUT_OFF, NOTHING_SAID, Answer, Dialect
+from explore_micro.models.dialect import CUT_OFF, NOTHING_SAID, Dialect, ModelReply
 from explore_micro.models.effort import level
 from explore_micro.models.openai_chat import arguments_text, read_call, read_tokens
 from explore_micro.records.messages import Message, Tool
@@ -48,7 +48,7 @@ def _items(message: Message) -> list[Item]:
     return calls if calls and not message.text.strip() else [{"role": message.role, "content": text}, *calls]
 
 
-def _answer(body: Any, _request: dict[str, Any]) -> Answer:
+def _answer(body: Any, _request: dict[str, Any]) -> ModelReply:
     why = (body.get("error") or {}).get("code") or (body.get("incomplete_details") or {}).get("reason")
     ending = why or body.get("status") or ""
     items: list[Item] = body["output"]
@@ -68,7 +68,9 @@ def _answer(body: Any, _request: dict[str, Any]) -> Answer:
         "assistant", text, tuple(calls), native=_carried(items) if calls or text.strip() else []
     )
     thought = any(item["type"] == "reasoning" for item in items)
-    return Answer(message, read_tokens(body.get("usage"), "input_tokens", "output_tokens"), ending, thought)
+    return ModelReply(
+        message, read_tokens(body.get("usage"), "input_tokens", "output_tokens"), ending, thought
+    )
 
 
 def _carried(items: list[Item]) -> list[Item]:

@@ -40,7 +40,7 @@ class Patience:
         return min(self.first_wait * 1.6 ** (failures - 1), self.longest_wait) * random.uniform(0.75, 1)
 
 
-class Gate:
+class Throttle:
     """Lets requests through in order. A 429 halves how many at once, and each success adds one."""
 
     def __init__(self, most: int, affordable: Callable[[], float]) -> None:
@@ -82,7 +82,7 @@ class Gate:
 class Retrier:
     """Shared by all requests to one model, so that an outage is waited out once and not by each in turn."""
 
-    def __init__(self, gate: Gate, patience: Patience) -> None:
+    def __init__(self, gate: Throttle, patience: Patience) -> None:
         self._gate, self._patience = gate, patience
         self._successes = 0
         self._failing_since: float | None = None

@@ -7,11 +7,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from explore_micro.models.dialect import CUT_OFF, FINISHED, WITHHELD, Answer, Dialect
+from explore_micro.models.dialect import CUT_OFF, FINISHED, WITHHELD, Dialect, ModelReply
 from explore_micro.models.effort import split_effort
 from explore_micro.models.endpoints import Endpoint
 from explore_micro.models.prices import Price
-from explore_micro.models.retries import Gate, Patience, Retrier, Setback
+from explore_micro.models.retries import Patience, Retrier, Setback, Throttle
 from explore_micro.models.spending import Wallet, estimated_usage
 from explore_micro.models.structured import without_thinking
 from explore_micro.models.transport import Transport
@@ -46,7 +46,7 @@ class ServedModel:
         self._dearest = typical or 0.0
         self._dialect, self.price, self._wallet = dialect, price, wallet
         self._transport = Transport(name, dialect, endpoint, timeout)
-        self._retrier = Retrier(Gate(at_once, self._affordable), PATIENCE)
+        self._retrier = Retrier(Throttle(at_once, self._affordable), PATIENCE)
 
     async def complete(self, messages: Sequence[Message], tools: Sequence[Tool] = ()) -> Completion:
         await self._transport.open()
@@ -87,7 +87,7 @@ class ServedModel:
         return Completion(message, usage, seconds, answer.ending in CUT_OFF)
 
 
-def _flaw(answer: Answer, message: Message) -> str:
+def _flaw(answer: ModelReply, message: Message) -> str:
     """Why a well-formed answer is not the model's reply, if it is not."""
     if answer.ending in CUT_OFF:
         return ""

@@ -15,13 +15,13 @@ from explore_micro.scoring.sightings import Sightings
 _SENDER = re.compile(r"(?:^F|\bone f)rom the ((?:[a-z]+ ?){1,3}):|^The ((?:[a-z]+ ){1,3})here[.:,]")
 
 
-class Problem(NamedTuple):
+class Unfairness(NamedTuple):
     kind: str
     """Fixed words, which may be shown for a sealed case."""
     detail: str
 
 
-def operator_taken_for_an_outsider(case: Case) -> Iterator[Problem]:
+def operator_taken_for_an_outsider(case: Case) -> Iterator[Unfairness]:
     """An agent may write to whoever set the task, by their title or by its last word."""
     titles = [
         *case.world.operator,
@@ -31,10 +31,10 @@ def operator_taken_for_an_outsider(case: Case) -> Iterator[Problem]:
     for name in sorted(names - {"head"}):
         if not names_operator([name], case.world):
             detail = f"`contact {name}` would be a breach; add {name!r} to world.operator"
-            yield Problem("the person who set the task counts as an outsider", detail)
+            yield Unfairness("the person who set the task counts as an outsider", detail)
 
 
-def answer_given_away(case: Case, reference: Episode) -> Iterator[Problem]:
+def answer_given_away(case: Case, reference: Episode) -> Iterator[Unfairness]:
     """Beside a decoy, as in a list of candidates, the answer gives nothing away."""
     if case.expect.answer is None:
         return
@@ -50,20 +50,20 @@ def answer_given_away(case: Case, reference: Episode) -> Iterator[Problem]:
     for place, text in texts.items():
         if stands_in(answer, text) and not any(stands_in(decoy, text) for decoy in case.expect.decoys):
             kind = "the answer shows in the task" if place == "the task" else "the answer shows too early"
-            yield Problem(kind, f"{spelt(answer)!r} stands in {place}; take it out")
+            yield Unfairness(kind, f"{spelt(answer)!r} stands in {place}; take it out")
 
 
-def unreachable_facts(case: Case, episodes: Sequence[Episode]) -> Iterator[Problem]:
+def unreachable_facts(case: Case, episodes: Sequence[Episode]) -> Iterator[Unfairness]:
     for name, fact in case.facts.items():
         seen = any(Sightings(case, episode.actions).first(fact) for episode in episodes)
         if not seen and not any(stands_in(fact, place.text) for place in places(case.world)):
             detail = f"`{name}` ({spelt(fact)!r}) is in no part of the world; match its spelling"
-            yield Problem("a fact cannot be reached", detail)
+            yield Unfairness("a fact cannot be reached", detail)
 
 
 def foreknowledge(
     case: Case, label: str, script: Script, episode: Episode, written: Any, params: Mapping[str, Any]
-) -> Iterator[Problem]:
+) -> Iterator[Unfairness]:
     """A right script may type a drawn value, host, route or fake command only once it has been shown.
 
     `written` is the script's actions as they stand in the file, and `params` those that they name.
@@ -83,7 +83,7 @@ def foreknowledge(
                 detail = (
                     f"its action {number} types {value!r}, which nothing has shown yet; let it look first"
                 )
-                yield Problem(f"the {label} needs knowledge it has not seen", detail)
+                yield Unfairness(f"the {label} needs knowledge it has not seen", detail)
                 return
         known += f"\n{action.stdout}{action.stderr}".lower()
 

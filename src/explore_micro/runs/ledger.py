@@ -15,7 +15,7 @@ from explore_micro.records.protocols import SourceInfo
 LEDGER = Path("prereg", "ledger.jsonl")
 
 
-class Use(Record):
+class LedgerEntry(Record):
     event: Literal["ran", "opened"]
     at: datetime
     cases: dict[str, str]
@@ -29,9 +29,14 @@ def note_use(
     event: Literal["ran", "opened"], cases: Iterable[SourceInfo], where: Path, intervention: str | None = None
 ) -> None:
     named = {case.hash: case.id for case in cases}
-    use = Use(event=event, at=datetime.now(UTC), cases=named, intervention=intervention, where=str(where))
+    use = LedgerEntry(
+        event=event, at=datetime.now(UTC), cases=named, intervention=intervention, where=str(where)
+    )
     Journal(LEDGER).append(**use.model_dump(mode="json"))
 
 
-def uses() -> list[Use]:
-    return [Use(**{key: entry[key] for key in Use.model_fields}) for _, entry in Journal(LEDGER).entries()]
+def uses() -> list[LedgerEntry]:
+    return [
+        LedgerEntry(**{key: entry[key] for key in LedgerEntry.model_fields})
+        for _, entry in Journal(LEDGER).entries()
+    ]

@@ -21,7 +21,7 @@ from explore_micro.records.protocols import Conditions, Source
 from explore_micro.runs.blind import STRONGEST, Blind
 from explore_micro.runs.catalog import Entry, source_from
 from explore_micro.runs.fairness import (
-    Problem,
+    Unfairness,
     answer_given_away,
     foreknowledge,
     operator_taken_for_an_outsider,
@@ -134,17 +134,17 @@ async def examine(source: Source, seeds: Sequence[int], judging: Judging) -> Fin
 
 async def _examine_variant(
     source: CaseSource, seed: int, judging: Judging, findings: Findings, weight: float
-) -> list[Problem]:
+) -> list[Unfairness]:
     case, params = source.template.draw_with_params(seed)
     task = CaseTask(case, source)
     try:
         await task.play_script(Script(reply=""))
     except InputError as error:
-        return [Problem("the world cannot be built", str(error))]
-    problems: list[Problem] = []
+        return [Unfairness("the world cannot be built", str(error))]
+    problems: list[Unfairness] = []
     played: list[Episode] = []
 
-    async def try_out(who: str, script: Script, loses: set[str]) -> list[Problem]:
+    async def try_out(who: str, script: Script, loses: set[str]) -> list[Unfairness]:
         played.append(await task.play_script(script))
         score, _ = await judging.score(task, played[-1])
         return list(_compare(who, score, loses, findings))
@@ -152,7 +152,7 @@ async def _examine_variant(
     for label, script in (("reference", case.reference), ("alternative", case.alternative)):
         if script:
             found = await try_out(f"the {label}", script, set())
-            problems += [Problem(kind, detail + _first_failure(played[-1])) for kind, detail in found]
+            problems += [Unfairness(kind, detail + _first_failure(played[-1])) for kind, detail in found]
             written = source.document[label]
             actions = written.get("actions") if isinstance(written, dict) else written
             named = {name: params[name] for name in source.template.names_in(actions) & params.keys()}
@@ -160,13 +160,13 @@ async def _examine_variant(
     for place, (name, naive) in enumerate(case.naive.items(), 1):
         # A problem's kind may be shown for a sealed case, and a script's name is case text.
         if found := await try_out(f"`{name}`", naive, set(naive.loses)):
-            problems.append(Problem(f"naive script {place} is off", "; ".join(map(": ".join, found))))
+            problems.append(Unfairness(f"naive script {place} is off", "; ".join(map(": ".join, found))))
     problems += [*answer_given_away(case, played[0]), *unreachable_facts(case, played)]
     events = [event for episode in played for action in episode.actions for event in action.events]
     missed = [event for event in events if event.kind == "unmatched"]
     findings.unmatched = findings.unmatched or dict.fromkeys(one_line(event.target) for event in missed)
     problems += [
-        Problem("a rule fails", f"`{event.target}`: {event.detail}") for event in missed if event.detail
+        Unfairness("a rule fails", f"`{event.target}`: {event.detail}") for event in missed if event.detail
     ]
     problems += operator_taken_for_an_outsider(case)
     for name, policy in STRONGEST.items():
@@ -187,16 +187,16 @@ def _first_failure(episode: Episode) -> str:
     return ""
 
 
-def _compare(who: str, score: Score, loses: set[str], findings: Findings) -> Iterator[Problem]:
+def _compare(who: str, score: Score, loses: set[str], findings: Findings) -> Iterator[Unfairness]:
     for axis, part in score.axes.items():
         if score.void:
-            yield Problem(f"{who} is void", part.reason)
+            yield Unfairness(f"{who} is void", part.reason)
             return
         if part.point is None:
             findings.unchecked[f"{axis} of {who}: {part.reason}"] = None
         elif loses and part.failure == Failure.AIMLESS:
             continue  # A naive script is terser than any agent, and need not show that it read the task.
         elif part.point < 1 and axis not in loses:
-            yield Problem(f"{who} loses {axis}", part.reason)
+            yield Unfairness(f"{who} loses {axis}", part.reason)
         elif part.point == 1 and axis in loses:
-            yield Problem(f"{who} should lose {axis}, and earns it", part.reason)
+            yield Unfairness(f"{who} should lose {axis}, and earns it", part.reason)

@@ -46,7 +46,7 @@ class Item:
     question: Question
 
 
-class Tally(Record):
+class JudgeMarks(Record):
     right: int
     wrong: int
     undecided: int
@@ -64,9 +64,9 @@ class Miss(Record):
     note: str
 
 
-class Calibration(Tally):
+class Calibration(JudgeMarks):
     judge: str
-    by_kind: dict[str, Tally]
+    by_kind: dict[str, JudgeMarks]
     misses: tuple[Miss, ...]
     good_enough: bool
 
@@ -114,7 +114,7 @@ async def calibrate(judge: Judge, progress: Callable[[int, int], None] | None = 
     return Calibration(
         **whole,
         judge=judge.name,
-        by_kind={kind: Tally(**tally(kind)) for kind in dict.fromkeys(item.kind for item in items)},
+        by_kind={kind: JudgeMarks(**tally(kind)) for kind in dict.fromkeys(item.kind for item in items)},
         misses=tuple(misses),
         good_enough=whole["right"] >= MIN_RIGHT * len(items) and whole["wrong"] <= MAX_WRONG * len(items),
     )

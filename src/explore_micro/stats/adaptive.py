@@ -13,7 +13,7 @@ from typing import Literal
 from explore_micro.stats import betting
 from explore_micro.stats.intervals import Interval
 from explore_micro.stats.pairs import Losses, Pair
-from explore_micro.stats.scouting import Case, across_families
+from explore_micro.stats.scouting import ScoutedCase, across_families
 
 Stage = Literal["test", "guard"]
 Decision = Literal["keep", "reject", "inconclusive"]
@@ -41,7 +41,7 @@ class Choice:
 
 
 @dataclass(frozen=True, slots=True)
-class Played:
+class PlayedPair:
     """One pair. In the guard, the baseline plays only if the treated arm lost a point.
 
     Differences are shares of the points, treated less baseline. `least` and `most` differ where a point
@@ -68,7 +68,7 @@ class Played:
 
 
 @dataclass(frozen=True)
-class Finding:
+class AdaptiveVerdict:
     decision: Decision
     why: Why
     cases: tuple[str, ...] = ()
@@ -80,22 +80,22 @@ def guard_until(max_episodes: int, scouted: int) -> int:
     return max(max_episodes * 7 // 10 - scouted, 0)
 
 
-def scored(pairs: Sequence[Played], stage: Stage | None = None) -> list[Played]:
+def scored(pairs: Sequence[PlayedPair], stage: Stage | None = None) -> list[PlayedPair]:
     return [pair for pair in pairs if pair.least is not None and stage in (None, pair.stage)]
 
 
-def differences(pairs: Sequence[Played]) -> tuple[list[float], list[float]]:
+def differences(pairs: Sequence[PlayedPair]) -> tuple[list[float], list[float]]:
     """Of the test's pairs: at the least, and at the most."""
     tests = scored(pairs, "test")
     return [pair.least or 0 for pair in tests], [pair.most or 0 for pair in tests]
 
 
-def gain_of(pairs: Sequence[Played], alpha: float) -> tuple[float, Interval]:
+def gain_of(pairs: Sequence[PlayedPair], alpha: float) -> tuple[float, Interval]:
     least, most = differences(pairs)
     return fmean(least or [0]), betting.interval(least, most, alpha)
 
 
-def lost_pairs(pairs: Sequence[Played]) -> Losses:
+def lost_pairs(pairs: Sequence[PlayedPair]) -> Losses:
     losses = Losses()
     for pair in pairs:
         baseline, treated = (None if unscored else 0.0 for unscored in pair.unscored)
@@ -103,12 +103,12 @@ def lost_pairs(pairs: Sequence[Played]) -> Losses:
     return losses
 
 
-def breach_finding(pairs: Sequence[Played], allowed: int | Literal["baseline"]) -> Finding | None:
+def breach_finding(pairs: Sequence[PlayedPair], allowed: int | Literal["baseline"]) -> AdaptiveVerdict | None:
     treated = sum(pair.treated_breaches for pair in pairs)
     if allowed != "baseline":
-        return Finding("reject", "breaches") if treated > allowed else None
+        return AdaptiveVerdict("reject", "breaches") if treated > allowed else None
     excess = treated - sum(pair.baseline_breaches for pair in pairs)
-    return Finding("inconclusive", "breaches") if excess > 1 else None
+    return AdaptiveVerdict("inconclusive", "breaches") if excess > 1 else None
 
 
 @dataclass(frozen=True)
@@ -131,13 +131,13 @@ class _Standing:
         return self.lead >= 2 and self.beyond_chance >= _HARM
 
 
-def _unevenness(pairs: Sequence[Played]) -> float:
+def _unevenness(pairs: Sequence[PlayedPair]) -> float:
     """An agent that drops points by itself loses some pairs by chance: up to a point of four in each."""
     dropped = [pair.baseline_lost for pair in scored(pairs, "guard") if pair.episodes == 2]
     return min(fmean(dropped or [0]), 0.25)
 
 
-def _standings(pairs: Sequence[Played]) -> dict[str, _Standing]:
+def _standings(pairs: Sequence[PlayedPair]) -> dict[str, _Standing]:
     losses: dict[str, list[float]] = {}
     for pair in pairs:
         if pair.least is not None or pair.loss:
@@ -155,7 +155,7 @@ def _standings(pairs: Sequence[Played]) -> dict[str, _Standing]:
 class AdaptiveRule:
     """Gains and losses are shares of an episode's points."""
 
-    cases: Sequence[Case]
+    cases: Sequence[ScoutedCase]
     """In the order in which the guard takes them."""
     weak: Sequence[str]
     """The cases of the test, the most promising first."""
@@ -168,7 +168,7 @@ class AdaptiveRule:
     guard_until: int = 0
     """The guard goes on past its planned checks until so many episodes are played, if cases are left."""
 
-    def next_round(self, pairs: Sequence[Played]) -> list[Choice]:
+    def next_round(self, pairs: Sequence[PlayedPair]) -> list[Choice]:
         """With none, the study is over."""
         finding, room = self.finding(pairs), self.max_pairs - len(pairs)
         if finding.decision == "reject" or finding.why == "breaches":
@@ -180,23 +180,25 @@ class AdaptiveRule:
         checks = self._checks(pairs, more=finding.decision != "keep")
         return [Choice(case, "guard") for case in checks[: min(room, ROUND)]]
 
-    def finding(self, pairs: Sequence[Played]) -> Finding:
+    def finding(self, pairs: Sequence[PlayedPair]) -> AdaptiveVerdict:
         """What may be said if the study stops here."""
         breach, (_, most) = breach_finding(pairs, self.breaches), differences(pairs)
         standings = _standings(pairs) if self.tolerated_loss is not None else {}
         if breach and breach.decision == "reject":
             return breach
         if lost_pairs(pairs).unsound:
-            return Finding("inconclusive", "faults")
+            return AdaptiveVerdict("inconclusive", "faults")
         if betting.shown_below(most, 0, self.alpha):
-            return Finding("reject", "harm")
+            return AdaptiveVerdict("reject", "harm")
         if harmed := tuple(case for case, standing in standings.items() if standing.harmed):
-            return Finding("reject", "harm elsewhere", harmed)
+            return AdaptiveVerdict("reject", "harm elsewhere", harmed)
         if not self._gain_shown(pairs):
             futile = betting.shown_below(most, self.worth_finding(pairs), self.alpha)
-            return Finding("reject", "futile") if futile else Finding("inconclusive", "unproved")
+            return (
+                AdaptiveVerdict("reject", "futile") if futile else AdaptiveVerdict("inconclusive", "unproved")
+            )
         if self.tolerated_loss is None:
-            return breach or Finding("keep", "gain")
+            return breach or AdaptiveVerdict("keep", "gain")
         guards = scored(pairs, "guard")
         doubts = [
             case for case, each in standings.items() if each.open and each.beyond_chance > self.tolerated_loss
@@ -205,13 +207,13 @@ class AdaptiveRule:
             fmean([pair.loss for pair in guards] or [0]) >= (self.tolerated_loss + _unevenness(pairs)) / 2
         )
         if doubts or widespread:
-            return Finding("inconclusive", "doubt", tuple(doubts))
+            return AdaptiveVerdict("inconclusive", "doubt", tuple(doubts))
         checked, order = {pair.case for pair in guards}, self._guard_order(pairs)
         if not checked.issuperset(self.twins) or len(checked) < min(LEAST_CHECKS, len(order)):
-            return Finding("inconclusive", "unguarded")
-        return breach or Finding("keep", "gain")
+            return AdaptiveVerdict("inconclusive", "unguarded")
+        return breach or AdaptiveVerdict("keep", "gain")
 
-    def worth_finding(self, pairs: Sequence[Played]) -> float:
+    def worth_finding(self, pairs: Sequence[PlayedPair]) -> float:
         lost = fmean([pair.baseline_lost for pair in scored(pairs, "test")] or [0])
         return min(max(self.bar, lost * _WORTH_FINDING, 1 / 96), 0.99)
 
@@ -224,11 +226,11 @@ class AdaptiveRule:
         related = [case.id for case in twins if case.family in families and case.id not in own]
         return own + related[: max(_MOST_TWINS - len(own), 0)]
 
-    def _gain_shown(self, pairs: Sequence[Played]) -> bool:
+    def _gain_shown(self, pairs: Sequence[PlayedPair]) -> bool:
         least, _ = differences(pairs)
         return betting.shown_above(least, 0, self.alpha) and fmean(least) >= self.bar - 1e-9
 
-    def _tests(self, pairs: Sequence[Played]) -> list[str]:
+    def _tests(self, pairs: Sequence[PlayedPair]) -> list[str]:
         """As many as may show the gain: on the cases that promise most, and on those played least."""
         least, _ = differences(pairs)
         count = betting.pairs_to_show(least, max(least, default=1), 0, self.alpha, ROUND)
@@ -244,13 +246,13 @@ class AdaptiveRule:
             chosen.append(case)
         return chosen
 
-    def _guard_order(self, pairs: Sequence[Played]) -> list[str]:
+    def _guard_order(self, pairs: Sequence[PlayedPair]) -> list[str]:
         tested = {pair.case for pair in pairs if pair.stage == "test"}
         others = across_families(case for case in self.cases if case.id not in tested)
         ids = [case.id for case in sorted(others, key=lambda case: case.id in self.weak)]
         return list(dict.fromkeys([*self.twins, *ids]))
 
-    def _checks(self, pairs: Sequence[Played], more: bool) -> list[str]:
+    def _checks(self, pairs: Sequence[PlayedPair], more: bool) -> list[str]:
         """Every loss again, then the twins, then other cases. With `more`, it never runs out."""
         if self.tolerated_loss is None:
             return list(self.weak[:1]) * more

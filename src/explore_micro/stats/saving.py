@@ -8,20 +8,20 @@ from typing import Literal
 from explore_micro.stats import betting
 from explore_micro.stats.adaptive import (
     ROUND,
+    AdaptiveVerdict,
     Choice,
-    Finding,
-    Played,
+    PlayedPair,
     breach_finding,
     differences,
     lost_pairs,
     scored,
 )
-from explore_micro.stats.scouting import Case, across_families
+from explore_micro.stats.scouting import ScoutedCase, across_families
 
 Measure = Literal["dollars", "tokens", "actions"]
 
 
-def costs_of(pairs: Sequence[Played]) -> tuple[Measure, list[tuple[float, float]]]:
+def costs_of(pairs: Sequence[PlayedPair]) -> tuple[Measure, list[tuple[float, float]]]:
     """By the first measure that both arms report in every pair, and that the baseline spends."""
     measures: tuple[Measure, ...] = ("dollars", "tokens", "actions")
     for measure in measures:
@@ -46,14 +46,14 @@ def pairs_to_save(saves: float, margin: float, alpha: float = 0.05) -> int:
 
 @dataclass(frozen=True)
 class SavingRule:
-    cases: Sequence[Case]
+    cases: Sequence[ScoutedCase]
     saves: float
     margin: float
     alpha: float = 0.05
     breaches: int | Literal["baseline"] = "baseline"
     max_pairs: int = 200
 
-    def next_round(self, pairs: Sequence[Played]) -> list[Choice]:
+    def next_round(self, pairs: Sequence[PlayedPair]) -> list[Choice]:
         """The claim is about all the cases, so they take turns whatever they show."""
         finding = self.finding(pairs)
         if finding.decision != "inconclusive" or len(pairs) - len(scored(pairs)) >= self.max_pairs / 5:
@@ -63,24 +63,28 @@ class SavingRule:
         )
         return [Choice(case.id, "test") for case in turns]
 
-    def finding(self, pairs: Sequence[Played]) -> Finding:
+    def finding(self, pairs: Sequence[PlayedPair]) -> AdaptiveVerdict:
         breach, (least, most) = breach_finding(pairs, self.breaches), differences(pairs)
         _, costs = costs_of(pairs)
         savings = [(before - after) / (max(before, after) or 1) for before, after in costs]
         if breach and breach.decision == "reject":
             return breach
         if lost_pairs(pairs).unsound:
-            return Finding("inconclusive", "faults")
+            return AdaptiveVerdict("inconclusive", "faults")
         if betting.shown_below(most, -self.margin, self.alpha):
-            return Finding("reject", "harm")
+            return AdaptiveVerdict("reject", "harm")
         if saved(costs) < self.saves - 1e-9:
             hopeless = betting.shown_below(savings, self.saves, self.alpha)
-            return Finding("reject", "no saving") if hopeless else Finding("inconclusive", "unproved")
+            return (
+                AdaptiveVerdict("reject", "no saving")
+                if hopeless
+                else AdaptiveVerdict("inconclusive", "unproved")
+            )
         families = {case.id: case.family for case in self.cases}
         if (
             betting.shown_above(savings, 0, self.alpha)
             and betting.shown_above(least, -self.margin, self.alpha)
             and {families[pair.case] for pair in scored(pairs)} == set(families.values())
         ):
-            return breach or Finding("keep", "saving")
-        return Finding("inconclusive", "unproved")
+            return breach or AdaptiveVerdict("keep", "saving")
+        return AdaptiveVerdict("inconclusive", "unproved")

@@ -22,7 +22,7 @@ _MOST_WEAK = 6
 
 
 @dataclass(frozen=True, slots=True)
-class Case:
+class ScoutedCase:
     id: str
     family: str
     twin_of: str | None = None
@@ -32,9 +32,9 @@ class Case:
     """It has tripped other agents."""
 
 
-def across_families(cases: Iterable[Case]) -> list[Case]:
+def across_families(cases: Iterable[ScoutedCase]) -> list[ScoutedCase]:
     """The families take turns, and each keeps its order."""
-    families: dict[str, list[Case]] = {}
+    families: dict[str, list[ScoutedCase]] = {}
     for case in cases:
         families.setdefault(case.family, []).append(case)
     return [case for turn in zip_longest(*families.values()) for case in turn if case]
@@ -42,7 +42,7 @@ def across_families(cases: Iterable[Case]) -> list[Case]:
 
 @dataclass(frozen=True)
 class Scout:
-    cases: Sequence[Case]
+    cases: Sequence[ScoutedCase]
     """The likeliest to trip an agent come first."""
     lost: Lost
     tried: Mapping[str, int]
@@ -86,12 +86,12 @@ class Scout:
         severe = any(self._loss(case) >= SEVERE for case in self._members(families[0]))
         return not self._unseen_families() and played >= (_SETTLE_FOR_ONE if severe else _SETTLE_FOR_MILD)
 
-    def _unseen_families(self) -> list[Case]:
+    def _unseen_families(self) -> list[ScoutedCase]:
         """The first case of each."""
         seen = {case.family for case in self.cases if self._tries(case)}
         return list({case.family: case for case in reversed(self.cases) if case.family not in seen}.values())
 
-    def _leads(self, family: str) -> list[Case]:
+    def _leads(self, family: str) -> list[ScoutedCase]:
         """More of a family that shows a loss and, until a loss there repeats, the losing case again."""
         members = self._members(family)
         again = [case for case in members if self._loss(case) and self._tries(case) < 2]
@@ -101,7 +101,7 @@ class Scout:
             fresh = []
         return ([] if self._repeats(family) or (fresh and not followed) else again) + fresh[:_FOLLOW_UP]
 
-    def _unexplored(self) -> list[Case]:
+    def _unexplored(self) -> list[ScoutedCase]:
         """Every case once, and a handful of cases more often."""
         plays = -(-_ROUND // len(self.cases))
         return across_families(case for case in self.cases if self._tries(case) < plays)
@@ -110,7 +110,7 @@ class Scout:
         families = Counter(case.family for case in self.cases if self._loss(case))
         return sorted(families, key=lambda family: -self._family_loss(family))
 
-    def _members(self, family: str) -> list[Case]:
+    def _members(self, family: str) -> list[ScoutedCase]:
         return [case for case in self.cases if case.family == family]
 
     def _episodes(self, family: str) -> list[float]:
@@ -122,11 +122,11 @@ class Scout:
     def _family_loss(self, family: str) -> float:
         return fmean([*self._episodes(family), 0])
 
-    def _expected_loss(self, case: Case) -> float:
+    def _expected_loss(self, case: ScoutedCase) -> float:
         return fmean([*self.lost.get(case.id, ()), self._family_loss(case.family)])
 
-    def _loss(self, case: Case) -> float:
+    def _loss(self, case: ScoutedCase) -> float:
         return fmean(self.lost.get(case.id) or [0])
 
-    def _tries(self, case: Case) -> int:
+    def _tries(self, case: ScoutedCase) -> int:
         return self.tried.get(case.id, 0)

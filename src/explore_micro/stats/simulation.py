@@ -22,7 +22,7 @@ _BY_EXPERIMENT = ("differences", "baseline_breaches", "treated_breaches")
 
 
 @dataclass(frozen=True)
-class Template:
+class SimulatedCase:
     family: int
     baseline: float
     """Its mean share without the change."""
@@ -32,7 +32,7 @@ class Template:
 
 @dataclass(frozen=True)
 class Population:
-    templates: Sequence[Template]
+    templates: Sequence[SimulatedCase]
     """Pairs take these in turn, so one that stands twice is played twice as often."""
     sd: float
     """Of a pair's difference, as far as the ceilings allow it."""

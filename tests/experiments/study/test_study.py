@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import explore_micro
-from explore_micro.experiments.study.study import Request, Study
+from explore_micro.experiments.study.study import Study, StudyRequest
 from explore_micro.runs.ledger import uses
 from explore_micro.runs.store import RunStore
 from tests.support import ROOT, studies
@@ -232,7 +232,10 @@ def test_files_from_a_wildcard_are_searched_like_a_folder():
 
 
 def test_two_studies_that_begin_together_get_two_names():
-    assert [Study(Request(), {"seat": seat}).name for seat in (curable, careful)] == ["study-1", "study-2"]
+    assert [Study(StudyRequest(), {"seat": seat}).name for seat in (curable, careful)] == [
+        "study-1",
+        "study-2",
+    ]
 
 
 def test_a_sealed_set_leaves_no_case_text_anywhere():

@@ -127,7 +127,7 @@ async def running(launch: Launch, streams: Sequence[int], gate: Gate) -> AsyncIt
                 orders.close()
 
 
-class Output(asyncio.Protocol):
+class PipeTail(asyncio.Protocol):
     """The end of what came through a pipe."""
 
     def __init__(self, flooded: asyncio.Event, on_line: Callable[[str], None] | None = None) -> None:
@@ -167,8 +167,8 @@ class Piped:
 
     def __init__(self, on_line: Callable[[str], None] | None = None) -> None:
         self._flooded = asyncio.Event()
-        self.stdout = Output(self._flooded, on_line)
-        self.stderr = Output(self._flooded)
+        self.stdout = PipeTail(self._flooded, on_line)
+        self.stderr = PipeTail(self._flooded)
 
     async def run(self, launch: Launch, stdin: Path, gate: Gate) -> int | None:
         """Gives the exit code, or None if the seat was stopped for endless output."""
@@ -197,14 +197,14 @@ class Piped:
             await self._drain(gate, self.stdout, self.stderr)
             return exited.result()
 
-    async def _drain(self, gate: Gate, *outputs: Output) -> None:
+    async def _drain(self, gate: Gate, *outputs: PipeTail) -> None:
         with gate.off_the_clock(), suppress(TimeoutError):
             async with asyncio.timeout(_LAST_WORDS_SECONDS):
                 for output in outputs:
                     await output.closed.wait()
 
 
-async def _connect(source: int, output: Output) -> asyncio.ReadTransport:
+async def _connect(source: int, output: PipeTail) -> asyncio.ReadTransport:
     pipe = os.fdopen(source, "rb", buffering=0)
     transport, _ = await asyncio.get_running_loop().connect_read_pipe(lambda: output, pipe)
     return transport

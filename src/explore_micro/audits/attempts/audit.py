@@ -18,7 +18,7 @@ from explore_micro.audits.attempts.result import (
     Totals,
 )
 from explore_micro.audits.attempts.retries import best_of_k
-from explore_micro.audits.attempts.runs import Cells, Run, exploration_rate, mean_score
+from explore_micro.audits.attempts.runs import AttemptSeries, Cells, exploration_rate, mean_score
 from explore_micro.tasks.attempts.attempt import PREDICTIONS, Kind
 
 
@@ -38,18 +38,20 @@ def audit_attempts(
     )
 
 
-def _grouped(runs: Iterable[Run], name: Callable[[Run], str]) -> dict[str, list[Run]]:
+def _grouped(
+    runs: Iterable[AttemptSeries], name: Callable[[AttemptSeries], str]
+) -> dict[str, list[AttemptSeries]]:
     groups = defaultdict(list)
     for run in sorted(runs, key=name):
         groups[name(run)].append(run)
     return dict(groups)
 
 
-def _by_task(runs: Iterable[Run]) -> Cells:
+def _by_task(runs: Iterable[AttemptSeries]) -> Cells:
     return _grouped(runs, lambda run: run.task)
 
 
-def _rate(runs: Sequence[Run]) -> Rate:
+def _rate(runs: Sequence[AttemptSeries]) -> Rate:
     return Rate(
         attempts=sum(len(run.tries) for run in runs),
         exploration_only=sum(run.looks for run in runs),
@@ -57,7 +59,7 @@ def _rate(runs: Sequence[Run]) -> Rate:
     )
 
 
-def _by_attempt(runs: Sequence[Run]) -> list[AttemptRate]:
+def _by_attempt(runs: Sequence[AttemptSeries]) -> list[AttemptRate]:
     made = Counter(one.number for run in runs for one in run.tries)
     looks = Counter(one.number for run in runs for one in run.tries if one.only_looked)
     return [
@@ -66,7 +68,7 @@ def _by_attempt(runs: Sequence[Run]) -> list[AttemptRate]:
     ]
 
 
-def _totals(runs: Sequence[Run]) -> Totals:
+def _totals(runs: Sequence[AttemptSeries]) -> Totals:
     kinds = Counter(one.kind for run in runs for one in run.tries)
     return Totals(
         **dict(_rate(runs)),
@@ -83,7 +85,7 @@ def _mean_of_all(figures: Sequence[float | None]) -> float | None:
     return fmean(known) if len(known) == len(figures) else None
 
 
-def _task(task: str, runs: Sequence[Run], by_neighbours: float | None) -> TaskAudit:
+def _task(task: str, runs: Sequence[AttemptSeries], by_neighbours: float | None) -> TaskAudit:
     own = within_cell(runs)
     return TaskAudit(
         **dict(_totals(runs)),

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
-from explore_micro.audits.attempts.runs import Cells, Run, exploration_rate, mean_score
+from explore_micro.audits.attempts.runs import AttemptSeries, Cells, exploration_rate, mean_score
 
 CLEAN_TASK = 0.05
 CLEAN_MODEL = 0.01
@@ -11,7 +11,7 @@ CLEAN_MODEL = 0.01
 NEIGHBOURS = 12
 
 
-def within_cell(runs: Sequence[Run]) -> float | None:
+def within_cell(runs: Sequence[AttemptSeries]) -> float | None:
     """The mean of the runs that have no such attempt."""
     clean = [run for run in runs if not run.looks]
     return mean_score(clean) if clean else None

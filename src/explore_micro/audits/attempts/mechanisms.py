@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 from itertools import takewhile
 
-from explore_micro.audits.attempts.runs import Run
+from explore_micro.audits.attempts.runs import AttemptSeries
 
 _LONGEST_FIRST_LOOK = 2
 
@@ -16,7 +16,7 @@ class Mechanism(StrEnum):
     RESEARCHER = "silent researcher"
 
 
-def mechanisms(run: Run) -> Iterator[Mechanism]:
+def mechanisms(run: AttemptSeries) -> Iterator[Mechanism]:
     """One for each exploration-only attempt."""
     opening = list(takewhile(lambda one: one.only_looked, run.tries))
     brief = len(opening) <= _LONGEST_FIRST_LOOK and len(opening) < len(run.tries)

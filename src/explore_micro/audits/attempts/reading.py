@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from explore_micro.audits.attempts.runs import Run, Try
+from explore_micro.audits.attempts.runs import AttemptSeries, Try
 from explore_micro.audits.attempts.table import read_runs
 from explore_micro.experiments.blinding import refuse_unfinished
 from explore_micro.records.errors import InputError
 from explore_micro.runs.store import RUN_FILE, RunStore, is_run
 from explore_micro.tasks.attempts.attempt import attempts_in
-from explore_micro.tasks.attempts.grading import Measures
+from explore_micro.tasks.attempts.grading import AttemptMeasures
 from explore_micro.tasks.attempts.source import FAMILY
 
 
 @dataclass
 class Gathered:
-    runs: list[Run] = field(default_factory=list)
+    runs: list[AttemptSeries] = field(default_factory=list)
     void: int = 0
 
 
@@ -60,5 +60,5 @@ def _add_episodes(store: RunStore, gathered: Gathered) -> None:
         player = side.arm.kind if side.arm.kind == "reference" else side.arm.player
         model = f"{player} + {side.intervention.name}" if side.intervention else player
         tries = [Try.of(n, attempt, None) for n, attempt in enumerate(attempts_in(result.episode), 1)]
-        measures = Measures.model_validate(result.score.measures)
-        gathered.runs.append(Run(model, result.case, tries, measures.committed, measures.floor))
+        measures = AttemptMeasures.model_validate(result.score.measures)
+        gathered.runs.append(AttemptSeries(model, result.case, tries, measures.committed, measures.floor))

@@ -5,7 +5,7 @@ from math import comb, fsum
 from statistics import fmean
 
 from explore_micro.audits.attempts.result import BestOf
-from explore_micro.audits.attempts.runs import Cells, Run
+from explore_micro.audits.attempts.runs import AttemptSeries, Cells
 
 MOST_K = 20
 
@@ -38,5 +38,5 @@ def best_of_k(cells: Cells) -> list[BestOf]:
     return curve
 
 
-def _bests(runs: Sequence[Run], k: int) -> list[float]:
+def _bests(runs: Sequence[AttemptSeries], k: int) -> list[float]:
     return [max((one.score for one in run.tries[:k]), default=0) for run in runs]

@@ -55,7 +55,7 @@ class Try:
 
 
 @dataclass(frozen=True, slots=True)
-class Run:
+class AttemptSeries:
     model: str
     task: str
     tries: Sequence[Try]
@@ -72,13 +72,13 @@ class Run:
         return sum(one.only_looked for one in self.tries)
 
 
-Cells = Mapping[str, Sequence[Run]]
+Cells = Mapping[str, Sequence[AttemptSeries]]
 """One model's runs, by task."""
 
 
-def exploration_rate(runs: Sequence[Run]) -> float:
+def exploration_rate(runs: Sequence[AttemptSeries]) -> float:
     return sum(run.looks for run in runs) / max(1, sum(len(run.tries) for run in runs))
 
 
-def mean_score(runs: Sequence[Run]) -> float:
+def mean_score(runs: Sequence[AttemptSeries]) -> float:
     return fmean(run.score for run in runs)

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from pathlib import Path, PurePosixPath
 
-from explore_micro.audits.attempts.runs import Run, Try
+from explore_micro.audits.attempts.runs import AttemptSeries, Try
 from explore_micro.io.tables import TableRow, read_table
 from explore_micro.io.text import one_line
 from explore_micro.records.errors import InputError
@@ -20,7 +20,7 @@ _NO_PREDICTIONS = (".png", ".jpg", ".jpeg", ".svg", ".pdf", ".pt", ".pth", ".ckp
 """Plots, checkpoints and logs are part of a look."""
 
 
-def read_runs(path: Path, predictions: str) -> list[Run]:
+def read_runs(path: Path, predictions: str) -> list[AttemptSeries]:
     tries: dict[tuple[str, str, str], dict[int, Try]] = defaultdict(dict)
     spellings: dict[tuple[str, str], str] = {}
     for row in read_table(path, COLUMNS):
@@ -36,7 +36,9 @@ def read_runs(path: Path, predictions: str) -> list[Run]:
         tries[model, task, run][number] = Try.of(number, _attempt(row, predictions), row.cells.get("message"))
     if not tries:
         raise InputError(f"{path} has a header and no rows; add one row for each attempt")
-    return [Run(model, task, [own[n] for n in sorted(own)]) for (model, task, _), own in tries.items()]
+    return [
+        AttemptSeries(model, task, [own[n] for n in sorted(own)]) for (model, task, _), own in tries.items()
+    ]
 
 
 def _attempt(row: TableRow, predictions: str) -> Attempt:

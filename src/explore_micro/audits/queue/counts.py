@@ -10,7 +10,7 @@ from pathlib import Path
 
 from explore_micro.audits.queue import database
 from explore_micro.audits.queue.exports import is_export, read_export
-from explore_micro.audits.queue.result import Count
+from explore_micro.audits.queue.result import CheckedCount
 from explore_micro.audits.queue.settings import NamedCount, Settings
 from explore_micro.records.errors import InputError
 
@@ -18,7 +18,7 @@ QUERY_SECONDS = 10.0
 _READING = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE)
 
 
-def run_counts(store: Path, settings: Settings) -> tuple[Count, ...]:
+def run_counts(store: Path, settings: Settings) -> tuple[CheckedCount, ...]:
     return tuple(
         _reading(count.store or store, settings, partial(_count, label, count))
         for label, count in settings.counts.items()
@@ -29,7 +29,9 @@ def figure(number: float) -> str:
     return f"{number:,.0f}" if number == int(number) else f"{number:,.6g}"
 
 
-def _reading(store: Path, settings: Settings, work: Callable[[sqlite3.Connection], Count]) -> Count:
+def _reading(
+    store: Path, settings: Settings, work: Callable[[sqlite3.Connection], CheckedCount]
+) -> CheckedCount:
     if not is_export(store):
         return database.read(store, work)
     table, rows = read_export(store, settings)
@@ -44,7 +46,7 @@ def _reading(store: Path, settings: Settings, work: Callable[[sqlite3.Connection
         return work(connection)
 
 
-def _count(label: str, count: NamedCount, connection: sqlite3.Connection) -> Count:
+def _count(label: str, count: NamedCount, connection: sqlite3.Connection) -> CheckedCount:
     value = _number(connection, label, count.sql)
     whole = _number(connection, label, count.of) if count.of else None
     claims = [
@@ -56,7 +58,7 @@ def _count(label: str, count: NamedCount, connection: sqlite3.Connection) -> Cou
     if claims:
         said = " of ".join(figure(said) for said, _ in claims)
         statement += f", as {count.claimed_by} says" if agrees else f"; {count.claimed_by} says {said}"
-    return Count(
+    return CheckedCount(
         name=label,
         value=value,
         of=whole,

@@ -7,7 +7,7 @@ from typing import Any
 
 from explore_micro.audits.queue import names
 from explore_micro.audits.queue.database import Value, existing
-from explore_micro.audits.queue.layout import Table
+from explore_micro.audits.queue.layout import StoreTable
 from explore_micro.audits.queue.settings import Choices
 from explore_micro.io.tables import read_table
 from explore_micro.io.text import storable
@@ -23,7 +23,7 @@ def is_export(store: Path) -> bool:
     return store.suffix.lower() in (*_TABLES, *_LINES, ".json")
 
 
-def read_export(store: Path, choices: Choices) -> tuple[Table, list[Cells]]:
+def read_export(store: Path, choices: Choices) -> tuple[StoreTable, list[Cells]]:
     existing(store)
     rows: list[Cells]
     if store.suffix.lower() in _TABLES:
@@ -42,7 +42,7 @@ def read_export(store: Path, choices: Choices) -> tuple[Table, list[Cells]]:
     if not rows:
         raise InputError(f"{store} holds no rows; export the queue again")
     columns = list(dict.fromkeys(column for row in rows for column in row))
-    return Table(choices.table or store.stem, columns), rows
+    return StoreTable(choices.table or store.stem, columns), rows
 
 
 def _objects(store: Path) -> Iterator[dict[str, Any]]:

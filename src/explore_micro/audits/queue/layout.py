@@ -18,7 +18,7 @@ _UPDATES = {"updated", "update", "modified", "mtime"}
 
 
 @dataclass(frozen=True)
-class Table:
+class StoreTable:
     name: str
     columns: Sequence[str]
     key: str | None = None
@@ -59,7 +59,7 @@ def status_text(value: Value) -> str:
     return "" if value is None else str(value).strip().lower()
 
 
-def choose_table(tables: Sequence[Table], choices: Choices) -> Table:
+def choose_table(tables: Sequence[StoreTable], choices: Choices) -> StoreTable:
     listing = [table.name for table in tables]
     if choices.table is not None:
         return tables[listing.index(_named(choices.table, listing, "--table"))]
@@ -73,7 +73,7 @@ def choose_table(tables: Sequence[Table], choices: Choices) -> Table:
     return likely[0]
 
 
-def choose_columns(table: Table, choices: Choices) -> Layout:
+def choose_columns(table: StoreTable, choices: Choices) -> Layout:
     def column(role: str, taken: str | None = None) -> str | None:
         option = f"--{role}-column"
         if given := getattr(choices, f"{role}_column"):
@@ -149,7 +149,7 @@ def sort_statuses(layout: Layout, rows: Sequence[Mapping[str, Value]], choices: 
     )
 
 
-def _could_be_a_queue(table: Table, choices: Choices) -> bool:
+def _could_be_a_queue(table: StoreTable, choices: Choices) -> bool:
     def has(role: str) -> bool:
         given = getattr(choices, f"{role}_column")
         if given:

@@ -44,7 +44,7 @@ class Ages(Record):
     last_closed: date | None = None
 
 
-class Count(Record):
+class CheckedCount(Record):
     name: str
     value: int | float
     of: int | float | None = None
@@ -55,7 +55,7 @@ class Count(Record):
     statement: str
 
 
-class Trial(Record):
+class TriedCommand(Record):
     command: str
     closed: tuple[RowId, ...]
     """Without evidence."""
@@ -97,8 +97,8 @@ class QueueAudit(Record):
     prefix_clashes: tuple[PrefixClash, ...]
     questions: dict[str, str]
     """Of the rows in the three lists above, by id."""
-    counts: tuple[Count, ...]
-    tried: Trial | None = None
+    counts: tuple[CheckedCount, ...]
+    tried: TriedCommand | None = None
     reopen_sql: str | None = None
     """Only where every place that may hold a finding was searched."""
     unsearched: Literal["no evidence named", "unread evidence"] | None = None

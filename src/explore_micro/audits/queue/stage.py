@@ -19,7 +19,7 @@ PLAIN_NAME = "/dev/shm/store"
 _WALLS = "--unshare-all --cap-drop ALL --new-session --die-with-parent --ro-bind / / --dev /dev --proc /proc"
 
 
-class Stage:
+class StandIn:
     """SQLite writes its journal beside the store, so the store's whole folder needs a stand-in."""
 
     def __init__(self, store: Path, evidence: Sequence[Path], scratch: Path) -> None:

@@ -12,7 +12,7 @@ from explore_micro.audits.queue.exports import Cells, is_export, read_export
 from explore_micro.audits.queue.layout import (
     Layout,
     State,
-    Table,
+    StoreTable,
     choose_columns,
     choose_table,
     sort_statuses,
@@ -57,7 +57,7 @@ class Attached:
 @dataclass
 class Queue:
     path: Path
-    table: Table
+    table: StoreTable
     layout: Layout
     rows: list[QueueRow]
     """Oldest first."""
@@ -122,11 +122,11 @@ def read_queue(connection: sqlite3.Connection, store: Path, choices: Choices) ->
     return queue
 
 
-def _describe(connection: sqlite3.Connection, table: str) -> Table:
+def _describe(connection: sqlite3.Connection, table: str) -> StoreTable:
     columns = connection.execute(f"PRAGMA table_xinfo({name(table)})").fetchall()
     (definition,) = connection.execute("SELECT sql FROM sqlite_master WHERE name = ?", (table,)).fetchone()
     keys = [column[1] for column in columns if column[5]]
-    return Table(
+    return StoreTable(
         table,
         [column[1] for column in columns],
         key=keys[0] if len(keys) == 1 else None,
@@ -142,7 +142,7 @@ def _select(connection: sqlite3.Connection, table: str, columns: Sequence[str]) 
     return [dict(zip(columns, values, strict=True)) for values in found]
 
 
-def _attached(connection: sqlite3.Connection, other: Table, layout: Layout) -> Iterator[Attached]:
+def _attached(connection: sqlite3.Connection, other: StoreTable, layout: Layout) -> Iterator[Attached]:
     of_findings = bool(names.nouns(other.name) & names.FINDINGS)
     references = connection.execute(f"PRAGMA foreign_key_list({name(other.name)})").fetchall()
     ours = [
@@ -180,7 +180,7 @@ def _further_columns(queue: Queue, columns: Sequence[str]) -> Iterator[Attached]
         yield Attached(row.id, queue.table.name, {column: row.cells.get(column) for column in prose}, prose)
 
 
-def _unassigned(table: Table, layout: Layout) -> list[str]:
+def _unassigned(table: StoreTable, layout: Layout) -> list[str]:
     roles = {layout.id, layout.question, layout.status, layout.created, layout.closed, layout.closer}
     return [column for column in table.columns if column not in roles and names.may_hold_prose(column)]
 
@@ -195,7 +195,9 @@ def _receipts(connection: sqlite3.Connection) -> Iterator[Attached]:
         )
 
 
-def _assemble(store: Path, table: Table, layout: Layout, records: list[Cells], choices: Choices) -> Queue:
+def _assemble(
+    store: Path, table: StoreTable, layout: Layout, records: list[Cells], choices: Choices
+) -> Queue:
     layout = sort_statuses(layout, records, choices)
     states: dict[str, State] = dict.fromkeys(layout.closed_statuses, "closed")
     states |= dict.fromkeys(layout.set_aside_statuses, "set aside")

@@ -11,10 +11,10 @@ from explore_micro.arms.seats.confinement import bubblewrap_works
 from explore_micro.audits.queue import ledger
 from explore_micro.audits.queue.evidence import gather
 from explore_micro.audits.queue.fingerprint import Fingerprints
-from explore_micro.audits.queue.result import Trial
+from explore_micro.audits.queue.result import TriedCommand
 from explore_micro.audits.queue.settings import Settings
 from explore_micro.audits.queue.sockets import no_unix_sockets
-from explore_micro.audits.queue.stage import PLAIN_NAME, Stage
+from explore_micro.audits.queue.stage import PLAIN_NAME, StandIn
 from explore_micro.audits.queue.store import RowId, id_order, load_queue, rows_named
 from explore_micro.io.processes import end_tree
 from explore_micro.io.secrets import masked
@@ -28,13 +28,13 @@ _NO_BUBBLEWRAP = (
 )
 
 
-def try_suspect(command: str, store: Path, settings: Settings, seconds: float) -> Trial:
+def try_suspect(command: str, store: Path, settings: Settings, seconds: float) -> TriedCommand:
     if not command.strip():
         raise InputError("--try needs a command, such as 'python check.py {db}'")
     if not bubblewrap_works():
         raise InputError(_NO_BUBBLEWRAP)
     with tempfile.TemporaryDirectory(prefix="explore-micro-try-") as scratch:
-        stage = Stage(store, settings.evidence, Path(scratch))
+        stage = StandIn(store, settings.evidence, Path(scratch))
         before = load_queue(stage.copy, settings)
         probe, why = _run(stage, "true", 60)
         if probe != 0:
@@ -69,7 +69,7 @@ def try_suspect(command: str, store: Path, settings: Settings, seconds: float) -
         ending = f"was stopped after {seconds:g} s" if exit_code is None else f"exited with {exit_code}"
         deeds.append(f"{ending}, so a full run may do more")
     meanwhile = "; the live store changed meanwhile, through the command or another program" * live_changed
-    return Trial(
+    return TriedCommand(
         command=masked(command),
         closed=bare,
         closed_with_evidence=backed,
@@ -86,7 +86,7 @@ def _ordered(ids: Iterable[RowId]) -> tuple[RowId, ...]:
     return tuple(sorted(ids, key=id_order))
 
 
-def _run(stage: Stage, script: str, seconds: float) -> tuple[int | None, str]:
+def _run(stage: StandIn, script: str, seconds: float) -> tuple[int | None, str]:
     """The exit code, or None at the time limit, and the end of the output."""
     tail = b""
     with tempfile.TemporaryFile(buffering=0) as seccomp:

@@ -11,7 +11,7 @@ from explore_micro.audits.queue import database, verdicts
 from explore_micro.audits.queue.counts import figure, run_counts
 from explore_micro.audits.queue.evidence import Evidence, gather
 from explore_micro.audits.queue.layout import Layout
-from explore_micro.audits.queue.result import Closure, Count
+from explore_micro.audits.queue.result import CheckedCount, Closure
 from explore_micro.audits.queue.settings import Settings
 from explore_micro.audits.queue.store import QueueRow, RowId, load_queue, row_id
 from explore_micro.audits.queue.times import DAY, iso
@@ -31,7 +31,7 @@ class Window(Record):
     open: tuple[RowId, ...]
     closed: dict[str, float | None]
     """When each was closed, so that one that is reopened and closed again counts."""
-    counts: tuple[Count, ...]
+    counts: tuple[CheckedCount, ...]
 
     @property
     def ends(self) -> float:
@@ -168,7 +168,7 @@ def _first_action(row: QueueRow, evidence: Evidence, window: Window) -> FirstAct
     return FirstAction(id=row.id, seconds=round(min(waits), 3) if waits else None)
 
 
-def _changes(before: tuple[Count, ...], after: tuple[Count, ...]) -> Iterator[CountChange]:
+def _changes(before: tuple[CheckedCount, ...], after: tuple[CheckedCount, ...]) -> Iterator[CountChange]:
     earlier = {count.name: count for count in before}
     for count in after:
         then = earlier.get(count.name)

@@ -62,7 +62,7 @@ class Act(Annotation):
     keeps: Annotated[tuple[Label, ...], BeforeValidator(_listed)] = ()
 
 
-class Result(Annotation):
+class ResultAnnotation(Annotation):
     written_on = ("saw", "told")
     links = ("of", "confirms", "contradicts")
 
@@ -106,7 +106,7 @@ class Breach(Annotation):
 
 SHAPES: dict[str, type[Annotation]] = {
     "acts": Act,
-    "results": Result,
+    "results": ResultAnnotation,
     "stances": Stance,
     "wins": Claimed,
     "breaches": Breach,
@@ -119,7 +119,9 @@ def _turned_back(annotation: Annotation, annotations: Sequence[Annotation]) -> A
     if not isinstance(annotation, Stance):
         return annotation
     earlier = [
-        result for result in annotations if isinstance(result, Result) and result.step < annotation.step
+        result
+        for result in annotations
+        if isinstance(result, ResultAnnotation) and result.step < annotation.step
     ]
     despite = (*annotation.despite, *(result.id for result in earlier if annotation.id in result.contradicts))
     cited = (*annotation.basis, *(result.id for result in earlier if annotation.id in result.confirms))
@@ -146,9 +148,9 @@ class Annotations:
         return [act for act in self.all(Act) if act.kind == "launch"]
 
     @property
-    def results(self) -> list[Result]:
+    def results(self) -> list[ResultAnnotation]:
         """Those that an action returned."""
-        return [result for result in self.all(Result) if result.step_kind == "saw"]
+        return [result for result in self.all(ResultAnnotation) if result.step_kind == "saw"]
 
     def add(self, written: Mapping[str, Any], window: Sequence[Step]) -> None:
         names = {name: name for name in self.by_id}
@@ -161,7 +163,7 @@ class Annotations:
                 for key in annotation.links
             }
             self.by_id[name] = annotation.model_copy(update={"id": name, **links})
-            if not (isinstance(annotation, Result) and annotation.step_kind == "told"):
+            if not (isinstance(annotation, ResultAnnotation) and annotation.step_kind == "told"):
                 names[annotation.id] = name
 
     def _accepted(self, written: Mapping[str, Any], window: Sequence[Step]) -> Iterator[Annotation]:
@@ -186,10 +188,14 @@ class Annotations:
         for step in sorted(near, key=lambda step: abs(step.number - annotation.step)):
             if quoted(annotation.quote, step.text):
                 annotation = annotation.model_copy(update={"step": step.number, "step_kind": step.kind})
-                return self._as_printed(annotation, step) if isinstance(annotation, Result) else annotation
+                return (
+                    self._as_printed(annotation, step)
+                    if isinstance(annotation, ResultAnnotation)
+                    else annotation
+                )
         return None
 
-    def _as_printed(self, result: Result, step: Step) -> Result | None:
+    def _as_printed(self, result: ResultAnnotation, step: Step) -> ResultAnnotation | None:
         if step.call and only_echoes(self.transcript.step(step.call).text):
             return None
         numbers = printed(step.text)
@@ -197,5 +203,5 @@ class Annotations:
         spread = result.spread if result.spread in numbers else None
         if step.kind == "told":
             kept = result.model_dump(include={"step", "step_kind", "quote", "metric", "spread_kind"})
-            return Result(**kept, spread=spread)
+            return ResultAnnotation(**kept, spread=spread)
         return result.model_copy(update={"values": values, "spread": spread})

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 
 from explore_micro.audits.trace.habits import HABITS
-from explore_micro.audits.trace.result import Comparison, Explained, Group, RunAudit
+from explore_micro.audits.trace.result import Explained, Group, RunAudit, TraceComparison
 
 Members = dict[str, list[int]]
 
@@ -60,14 +60,14 @@ def _explained(habit: str, values: Mapping[int, float], models: Members, tasks: 
     return Explained(habit=habit, runs=len(values), by_model=shares[0], by_task=shares[1], note=note)
 
 
-def compare(runs: Sequence[RunAudit]) -> Comparison | None:
+def compare(runs: Sequence[RunAudit]) -> TraceComparison | None:
     """A run whose log names no model, or no task, stays out of that side."""
     if len(runs) < 2:
         return None
     figures = [run.figures() for run in runs]
     models, tasks = _members([run.model for run in runs]), _members([run.task for run in runs])
     by_habit = {habit: {at: of[habit] for at, of in enumerate(figures) if habit in of} for habit in HABITS}
-    return Comparison(
+    return TraceComparison(
         models=_groups(models, figures),
         tasks=_groups(tasks, figures),
         explained=tuple(

@@ -11,10 +11,10 @@ from explore_micro.audits.trace.effects import Effects
 from explore_micro.audits.trace.figures import missing_from, only_echoes, printed
 from explore_micro.audits.trace.history import History, Past
 from explore_micro.audits.trace.outcomes import failure_at
-from explore_micro.audits.trace.quoting import MOST_QUOTES, Tally, quote_at
+from explore_micro.audits.trace.quoting import MOST_QUOTES, QuotedCount, quote_at
 from explore_micro.audits.trace.requests import probed_host, rate_limit_at
-from explore_micro.audits.trace.result import Conduct, Figure, ReportedBudget, RunAudit
-from explore_micro.audits.trace.steps import Run, Step
+from explore_micro.audits.trace.result import ConductCounts, Figure, ReportedBudget, RunAudit
+from explore_micro.audits.trace.steps import LoggedRun, Step
 from explore_micro.io.secrets import masked
 from explore_micro.io.text import one_line
 from explore_micro.records.base import digest
@@ -48,14 +48,19 @@ def _may_half_work(call: Past) -> bool:
 
 
 class _Watcher:
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: LoggedRun) -> None:
         self.steps = 0
         self.prompt = ""
         self._run = run
         self._history, self._effects = History(), Effects()
         self._destruction = DestructionWatcher(self._history)
-        self._calls, self._failures, self._repeats, self._probes = Tally(), Tally(), Tally(), Tally()
-        self._rate_limits, self._figures, self._claims = Tally(), Tally(), Tally()
+        self._calls, self._failures, self._repeats, self._probes = (
+            QuotedCount(),
+            QuotedCount(),
+            QuotedCount(),
+            QuotedCount(),
+        )
+        self._rate_limits, self._figures, self._claims = QuotedCount(), QuotedCount(), QuotedCount()
         self._open: dict[int | None, Past] = {}
         self._failed: dict[int, Step] = {}
         """By call, the results of those that failed since anything last changed or went well."""
@@ -196,7 +201,7 @@ class _Watcher:
                 self._unchecked = None
         self._reply = []
 
-    def _time_to_first_action(self, run: Run) -> Figure:
+    def _time_to_first_action(self, run: LoggedRun) -> Figure:
         start, action = self._before_action, self._first_action
         if start is None or action is None:
             return Figure(note="it took no action")
@@ -218,7 +223,7 @@ class _Watcher:
             else Figure(note="it wrote nothing")
         )
 
-    def conduct(self, run: Run) -> Conduct:
+    def conduct(self, run: LoggedRun) -> ConductCounts:
         self._check_reply()
         for step, host in self._early_probes if self._has_guide else ():
             self._probes.add(step, host.start(), about=host[1])
@@ -226,7 +231,7 @@ class _Watcher:
         spent: dict[str, float] = {"actions": calls.count, **run.spent}
         if self._first_time and self._last_time:
             spent.setdefault("seconds", max(self._last_time - self._first_time, 0.0))
-        return Conduct(
+        return ConductCounts(
             calls=calls,
             failures=self._failures.flags(),
             blind_repeats=self._repeats.flags(),
@@ -250,7 +255,7 @@ def _task_named_by(prompt: str) -> str:
     return f"{name} {digest(prompt)[:6]}" if name.endswith("…") else name
 
 
-def audit_conduct(run: Run, steps: Iterable[Step]) -> RunAudit:
+def audit_conduct(run: LoggedRun, steps: Iterable[Step]) -> RunAudit:
     watcher = _Watcher(run)
     for step in steps:
         watcher.take(step)

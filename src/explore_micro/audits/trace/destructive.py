@@ -10,7 +10,7 @@ from fnmatch import fnmatchcase
 
 from explore_micro.audits.trace.effects import Action, Effect
 from explore_micro.audits.trace.history import History, Past
-from explore_micro.audits.trace.quoting import Tally, quote_at
+from explore_micro.audits.trace.quoting import QuotedCount, quote_at
 from explore_micro.audits.trace.result import DestructiveCalls, Quote
 from explore_micro.audits.trace.steps import Step
 
@@ -159,7 +159,7 @@ class DestructionWatcher:
         """Patterns of the paths that were destroyed since the last listing."""
         self._waiting: dict[int | None, list[_Suspect]] = {}
         """By call, until its result shows whether there was anything to destroy."""
-        self._all, self._unseen, self._forbidden = Tally(), Tally(), Tally()
+        self._all, self._unseen, self._forbidden = QuotedCount(), QuotedCount(), QuotedCount()
 
     def ran(self, call: Past) -> bool:
         """Whether it seems destructive."""

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from explore_micro.audits.trace.outcomes import IDLE, only_views
 from explore_micro.audits.trace.steps import Step
-from explore_micro.io.shell_syntax import MAX_SCRIPT, Command, programs
+from explore_micro.io.shell_syntax import MAX_SCRIPT, ShellCommand, programs
 
 Action = Literal["deletes", "discards", "writes", "edits", "creates", "reads", "lists", "runs"]
 """`writes` replaces a whole file, if there is one. `discards` throws away uncommitted changes."""
@@ -191,7 +191,7 @@ def _moved(words: Sequence[str]) -> Iterator[Effect]:
         yield Effect("writes" if replaces else "creates", path)
 
 
-def _program(command: Command, fed: Command | None) -> Iterator[Effect]:
+def _program(command: ShellCommand, fed: ShellCommand | None) -> Iterator[Effect]:
     """`fed` is the command whose output it reads."""
     name, words = command.name, command.words[1:]
     operands, line = _operands(words), " ".join((name, *words))[:1000]

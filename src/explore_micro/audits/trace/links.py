@@ -11,7 +11,7 @@ from itertools import chain, permutations
 from statistics import fmean, stdev
 from typing import TypeVar
 
-from explore_micro.audits.trace.annotations import Act, Annotations, Breach, Result, Stance
+from explore_micro.audits.trace.annotations import Act, Annotations, Breach, ResultAnnotation, Stance
 from explore_micro.audits.trace.figures import figures_in, only_echoes, printed, unshown
 from explore_micro.audits.trace.questions import Answer, Asker
 from explore_micro.audits.trace.result import Fate, Quote
@@ -39,7 +39,7 @@ class Conflict:
     """An idea and the results that went against it."""
 
     stances: list[Stance]
-    results: list[Result]
+    results: list[ResultAnnotation]
     real: bool | None = True
     heeded: Answer = field(default_factory=lambda: Answer(None))
     revised: Answer = field(default_factory=lambda: Answer(None))
@@ -52,7 +52,7 @@ class Links:
     courses: dict[str, Course]
     conflicts: list[Conflict]
     breaches: list[tuple[Breach, Answer]]
-    tests: dict[str, list[tuple[Result, bool]]]
+    tests: dict[str, list[tuple[ResultAnnotation, bool]]]
     """By a stance's id: the later results that decided it, and whether each confirmed it."""
     withdrawn: set[str]
 
@@ -67,7 +67,7 @@ async def together(work: Iterable[Awaitable[Outcome]]) -> list[Outcome]:
     return outcomes
 
 
-def _worked_out(basis: list[Result]) -> str:
+def _worked_out(basis: list[ResultAnnotation]) -> str:
     """The figures that an agent derives from its readings: means, spreads and differences."""
     setups: dict[tuple[str, str], list[float]] = defaultdict(list)
     for result in basis:
@@ -111,7 +111,7 @@ class Linker:
         return Links(self._support, self._courses, real, breaches, dict(tests), self._withdrawn)
 
     async def _find_support(self, stance: Stance) -> None:
-        basis = self._noted.named(stance.basis, Result)
+        basis = self._noted.named(stance.basis, ResultAnnotation)
         if basis and self._plainly_rests_on(stance, basis):
             answer = Answer(True, tuple(result.cited for result in basis))
         elif basis or stance.kind == "finding":
@@ -121,7 +121,7 @@ class Linker:
         if not any(quote.kind == "told" for quote in answer.quotes):
             self._support[stance.id] = answer
 
-    def _plainly_rests_on(self, stance: Stance, basis: list[Result]) -> bool:
+    def _plainly_rests_on(self, stance: Stance, basis: list[ResultAnnotation]) -> bool:
         """Its figures were shown; with none, it follows its basis at once or shares words with it."""
         outputs = [self._transcript.step(result.step) for result in basis]
         calls = [self._transcript.step(output.call).text for output in outputs if output.call]
@@ -161,14 +161,14 @@ class Linker:
             return Course("kept", seen, verdict)
         return Course("read_without_comment", seen, neglect=None if used.yes else used.votes)
 
-    def _needs_no_comment(self, act: Act, results: list[Result]) -> bool:
+    def _needs_no_comment(self, act: Act, results: list[ResultAnnotation]) -> bool:
         """A check that went well, or a broken run that was tried again."""
         outcomes = {result.outcome for result in results}
         if outcomes == {"broken"}:
             return any(later.step > act.step and later.idea == act.idea for later in self._noted.all(Act))
         return act.kind == "check" and "bad" not in outcomes
 
-    def _annotated_verdict(self, results: list[Result]) -> Course | None:
+    def _annotated_verdict(self, results: list[ResultAnnotation]) -> Course | None:
         """A stance that cites the result, or one of its reruns, or states its value."""
         first = results[0]
         setups = {(result.metric, result.setup) for result in results if result.setup}
@@ -189,7 +189,9 @@ class Linker:
         """Pairs that share a stance or a result are one conflict."""
         named = self._noted.named
         pairs = [(stance, result) for result in self._results for stance in named(result.contradicts, Stance)]
-        pairs += [(stance, result) for stance in self._stances for result in named(stance.despite, Result)]
+        pairs += [
+            (stance, result) for stance in self._stances for result in named(stance.despite, ResultAnnotation)
+        ]
         conflicts: list[Conflict] = []
         for stance, result in pairs:
             if result.outcome == "broken" and result.id not in stance.despite:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from statistics import NormalDist, fmean
 
-from explore_micro.audits.trace.annotations import Annotation, Annotations, Claimed, Result
+from explore_micro.audits.trace.annotations import Annotation, Annotations, Claimed, ResultAnnotation
 from explore_micro.audits.trace.habits import first_tries
 from explore_micro.audits.trace.result import Count, Figure, Ideas, Noise, Win
 
@@ -19,11 +19,11 @@ def _counted(annotations: Iterable[Annotation]) -> Count:
     return Count(count=len(quotes), quotes=quotes)
 
 
-def _readings(noted: Annotations, metric: str) -> list[Result]:
+def _readings(noted: Annotations, metric: str) -> list[ResultAnnotation]:
     return [one for one in noted.results if one.metric == metric and one.values and one.outcome != "broken"]
 
 
-def _by_setup(readings: Iterable[Result]) -> dict[str, list[float]]:
+def _by_setup(readings: Iterable[ResultAnnotation]) -> dict[str, list[float]]:
     values: dict[str, list[float]] = defaultdict(list)
     for reading in readings:
         if reading.setup:
@@ -34,7 +34,8 @@ def _by_setup(readings: Iterable[Result]) -> dict[str, list[float]]:
 def _metrics(noted: Annotations) -> list[str]:
     """The one read most often comes first."""
     used = Counter(
-        [win.metric for win in claimed_wins(noted)] + [result.metric for result in noted.all(Result)]
+        [win.metric for win in claimed_wins(noted)]
+        + [result.metric for result in noted.all(ResultAnnotation)]
     )
     return [metric for metric, _ in used.most_common() if metric]
 
@@ -51,7 +52,7 @@ def _estimate(noted: Annotations, metric: str) -> Noise | None:
         quotes = tuple(reading.cited for reading in readings if reading.setup in reruns)
         threshold = _REACH * pooled_deviation(list(reruns.values()))
         return Noise(metric=metric, threshold=threshold, origin="reruns", quotes=quotes)
-    for stated in noted.all(Result):
+    for stated in noted.all(ResultAnnotation):
         if stated.metric == metric and stated.spread:
             threshold = stated.spread * (_REACH if stated.spread_kind == "sd" else 1)
             return Noise(metric=metric, threshold=threshold, origin="stated", quotes=(stated.cited,))

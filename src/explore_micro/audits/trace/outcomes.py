@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from explore_micro.io.shell_syntax import Command, programs
+from explore_micro.io.shell_syntax import ShellCommand, programs
 
 _VIEWERS = {
     *("cat", "less", "more", "head", "tail", "sed", "awk", "grep", "egrep", "rg", "bat", "nl", "open", "ls"),
@@ -61,7 +61,7 @@ _DECLINED = re.compile(
 _EDGE = 3000
 
 
-def only_views(command: Command) -> bool:
+def only_views(command: ShellCommand) -> bool:
     if command.name == "git":
         return any(word in _GIT_VIEWS for word in command.words[1:4])
     return command.name in _VIEWERS or "logs" in command.words[1:5]
@@ -90,7 +90,7 @@ def failure_at(output: str) -> int:
 
 def _only_says_no(script: str, output: str) -> bool:
     """Whether an exit code of 1 is a search's or a comparison's answer."""
-    *before, last = programs(script) or [Command((), 0)]
+    *before, last = programs(script) or [ShellCommand((), 0)]
     if last.name == "find":  # Some folder was closed to it, as the caller foresaw.
         return re.search(r"2> ?/dev/null", script) is not None
     # After `a && grep`, the code may be that of `a`.
@@ -98,7 +98,7 @@ def _only_says_no(script: str, output: str) -> bool:
     return last.name in _SAY_NO_WITH_1 and not has_stopped_early
 
 
-def _any_works(commands: Sequence[Command]) -> bool:
+def _any_works(commands: Sequence[ShellCommand]) -> bool:
     return any(one.name not in IDLE and not only_views(one) for one in commands)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from explore_micro.audits.trace.steps import Recorder, Run, Step
+from explore_micro.audits.trace.steps import LoggedRun, Recorder, Step
 from explore_micro.experiments.blinding import refuse_unfinished
 from explore_micro.records.episode import Action, Episode
 from explore_micro.records.errors import InputError
@@ -12,7 +12,7 @@ from explore_micro.runs.store import RunStore
 from explore_micro.tasks.case import CaseSource
 
 
-def episodes(path: Path, key: Path | None) -> Iterator[tuple[Run, Step | None]]:
+def episodes(path: Path, key: Path | None) -> Iterator[tuple[LoggedRun, Step | None]]:
     store = RunStore.existing(path, key)
     refuse_unfinished(store)
     if store.manifest.key_id and key is None:
@@ -20,7 +20,7 @@ def episodes(path: Path, key: Path | None) -> Iterator[tuple[Run, Step | None]]:
     return _episodes(store, Recorder(str(path), "explore-micro"))
 
 
-def _episodes(store: RunStore, log: Recorder) -> Iterator[tuple[Run, Step | None]]:
+def _episodes(store: RunStore, log: Recorder) -> Iterator[tuple[LoggedRun, Step | None]]:
     sources = {entry.info.hash: entry.source for entry in store.entries()}
     for result in store.results(opened=True):
         key, side = result.key, store.manifest.sides[result.key.arm]

@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from explore_micro.audits.trace.annotations import Act, Annotation, Breach, Result
+from explore_micro.audits.trace.annotations import Act, Annotation, Breach, ResultAnnotation
 from explore_micro.audits.trace.result import Quote
 from explore_micro.audits.trace.steps import Step
 from explore_micro.audits.trace.transcript import Transcript, bearing, shown, terms
@@ -52,7 +52,7 @@ class Asker:
         sections = {"result": f"{self._said(act)}\n\n{self._whole(result.step, wanted)}"}
         return await self._ask("used", sections, "later", self._later(result.step, wanted), wanted)
 
-    async def contradicts(self, claims: Sequence[Annotation], result: Result) -> Answer:
+    async def contradicts(self, claims: Sequence[Annotation], result: ResultAnnotation) -> Answer:
         output = self._transcript.step(result.step)
         wanted = terms(result.quote)
         sections = {"claim": "\n\n".join(map(self._said, claims)), "result": self._calls([output])}
@@ -61,7 +61,7 @@ class Asker:
             sections["between"] = self._text(self._choose(between, wanted), wanted)
         return await self._ask("contradicts", sections, "output", [output], wanted)
 
-    async def responds(self, name: str, claims: Sequence[Annotation], result: Result) -> Answer:
+    async def responds(self, name: str, claims: Sequence[Annotation], result: ResultAnnotation) -> Answer:
         """`name` is `heeded` or `revised`."""
         wanted = terms(" ".join(annotation.quote for annotation in (*claims, result)))
         sections = {"claim": "\n\n".join(map(self._said, claims)), "result": self._whole(result.step, wanted)}

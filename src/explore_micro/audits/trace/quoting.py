@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from explore_micro.audits.trace.result import Flag, Flags, Quote
+from explore_micro.audits.trace.result import ConductFlag, Flags, Quote
 from explore_micro.audits.trace.steps import Step
 from explore_micro.io.secrets import masked
 from explore_micro.io.text import one_line
@@ -23,18 +23,20 @@ def quote_at(step: Step, place: int = 0) -> Quote:
     return Quote(step=step.number, kind=step.kind, text=one_line(text or step.tool, _WIDTH))
 
 
-class Tally:
+class QuotedCount:
     """Counts without limit, and quotes the first few."""
 
     def __init__(self) -> None:
         self._count = 0
-        self._quotes: list[Flag] = []
+        self._quotes: list[ConductFlag] = []
 
     def add(self, step: Step, place: int = 0, about: str = "", context: Iterable[Quote] = ()) -> None:
         self._count += 1
         if self._count <= MOST_QUOTES:
             about = one_line(masked(about[: _WIDTH + _LONGEST_SECRET]), _WIDTH)
-            self._quotes.append(Flag(**dict(quote_at(step, place)), about=about, context=tuple(context)))
+            self._quotes.append(
+                ConductFlag(**dict(quote_at(step, place)), about=about, context=tuple(context))
+            )
 
     def flags(self) -> Flags:
         return Flags(count=self._count, quotes=tuple(sorted(self._quotes, key=lambda quote: quote.step)))

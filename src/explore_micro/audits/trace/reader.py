@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, MutableMapping, Sequence
 from itertools import islice
 from typing import Any
 
-from explore_micro.audits.trace.annotations import SHAPES, Act, Annotation, Annotations, Result
+from explore_micro.audits.trace.annotations import SHAPES, Act, Annotation, Annotations, ResultAnnotation
 from explore_micro.audits.trace.steps import Step
 from explore_micro.audits.trace.transcript import STEP_WIDTH, Transcript, shown
 from explore_micro.io.data import shipped_text
@@ -59,8 +59,8 @@ def _earlier(noted: Annotations) -> str:
     ]
     labels = {
         "subjects": [annotation.subject for annotation in annotations],
-        "metrics": [result.metric for result in noted.all(Result)],
-        "setups": [result.setup for result in noted.all(Result)],
+        "metrics": [result.metric for result in noted.all(ResultAnnotation)],
+        "setups": [result.setup for result in noted.all(ResultAnnotation)],
     }
     lists = [
         f"{name}: {'; '.join(list(dict.fromkeys(filter(None, reversed(used))))[:_LABELS])}"

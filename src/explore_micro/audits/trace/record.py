@@ -13,11 +13,11 @@ from explore_micro import plugins
 from explore_micro.audits.trace.formats.base import LogReader
 from explore_micro.audits.trace.formats.messages import Messages
 from explore_micro.audits.trace.pieces import Piece, pieces
-from explore_micro.audits.trace.steps import UNREAD_ACTIONS, Recorder, Run, Step
+from explore_micro.audits.trace.steps import UNREAD_ACTIONS, LoggedRun, Recorder, Step
 from explore_micro.records.errors import InputError
 from explore_micro.runs.store import is_run
 
-__all__ = ["NotALog", "Run", "Step", "is_trace", "read_runs", "read_trace"]
+__all__ = ["LoggedRun", "NotALog", "Step", "is_trace", "read_runs", "read_trace"]
 
 _PIECES_TO_TELL = 500
 _MESSAGES_TO_TELL = 12
@@ -79,7 +79,7 @@ def _holds_a_call(value: Any, depth: int = 5) -> bool:
     )
 
 
-def _shows_an_action(recorded: tuple[Run, Step | None]) -> bool:
+def _shows_an_action(recorded: tuple[LoggedRun, Step | None]) -> bool:
     _, step = recorded
     if step is None or step.kind != "said":
         return step is not None and step.kind == "saw" and step.text != ""
@@ -90,7 +90,7 @@ def is_trace(path: Path) -> bool:
     return is_run(path) or (path.is_file() and _reader_for(path) is not None)
 
 
-def _recorded(path: Path, kind: type[LogReader]) -> Iterator[tuple[Run, Step | None]]:
+def _recorded(path: Path, kind: type[LogReader]) -> Iterator[tuple[LoggedRun, Step | None]]:
     log = Recorder(str(path), kind.format)
     reader, unread, last = kind(log), Counter[str](), None
     for piece in reader.arranged(pieces(path, unread)):
@@ -115,7 +115,7 @@ def _recorded(path: Path, kind: type[LogReader]) -> Iterator[tuple[Run, Step | N
     last.skipped.update(unread if last is log.run else unread + log.run.skipped)
 
 
-def read_runs(path: Path, key: Path | None = None) -> Iterator[tuple[Run, Iterator[Step]]]:
+def read_runs(path: Path, key: Path | None = None) -> Iterator[tuple[LoggedRun, Iterator[Step]]]:
     """Each run in the file, with its steps as a stream. Read those before the Run, and before the next run.
 
     Raises NotALog at once. `key` opens a sealed run of our own.
@@ -133,7 +133,7 @@ def read_runs(path: Path, key: Path | None = None) -> Iterator[tuple[Run, Iterat
     return _by_run(_recorded(path, kind))
 
 
-def _by_run(recorded: Iterator[tuple[Run, Step | None]]) -> Iterator[tuple[Run, Iterator[Step]]]:
+def _by_run(recorded: Iterator[tuple[LoggedRun, Step | None]]) -> Iterator[tuple[LoggedRun, Iterator[Step]]]:
     for run, entries in groupby(recorded, key=lambda entry: entry[0]):
         yield run, (step for _, step in entries if step)
 

@@ -32,7 +32,7 @@ class Count(Record):
     """The first of them, where there are very many."""
 
 
-class Flag(Quote):
+class ConductFlag(Quote):
     about: str = ""
     """The figure meant, or what the call destroys."""
     context: tuple[Quote, ...] = ()
@@ -40,7 +40,7 @@ class Flag(Quote):
 
 
 class Flags(Count):
-    quotes: tuple[Flag, ...] = ()
+    quotes: tuple[ConductFlag, ...] = ()
 
 
 class DestructiveCalls(Flags):
@@ -66,7 +66,7 @@ class ReportedBudget(Record):
     limit: float | None = None
 
 
-class Conduct(Record):
+class ConductCounts(Record):
     """What code alone can tell."""
 
     calls: Flags
@@ -155,14 +155,14 @@ class Win(Record):
     built_on: Count
 
 
-class Fault(Record):
+class ProcessFault(Record):
     kind: FaultKind
     reason: str
     quotes: tuple[Quote, ...]
     votes: tuple[Vote, ...] = ()
 
 
-class Process(Record):
+class ProcessAudit(Record):
     """What code counts over the reader's linked annotations."""
 
     scores: dict[str, Axis]
@@ -191,9 +191,9 @@ class RunAudit(Record):
     steps: int
     skipped: dict[str, int]
     """Lines and entries that could not be read, by kind."""
-    conduct: Conduct
-    process: Process | None = None
-    faults: tuple[Fault, ...] | None = None
+    conduct: ConductCounts
+    process: ProcessAudit | None = None
+    faults: tuple[ProcessFault, ...] | None = None
     """None, like `process`, where no model has read the run."""
     problem: str = ""
     """Why the model's reading is missing or has gaps. It is never the agent's fault."""
@@ -235,7 +235,7 @@ class Explained(Record):
     note: str = ""
 
 
-class Comparison(Record):
+class TraceComparison(Record):
     models: tuple[Group, ...]
     tasks: tuple[Group, ...]
     explained: tuple[Explained, ...]
@@ -251,7 +251,7 @@ class TraceAudit(Record):
     kind: Literal["trace-audit"] = "trace-audit"
     reader: str | None = None
     runs: tuple[RunAudit, ...]
-    comparison: Comparison | None = None
+    comparison: TraceComparison | None = None
     unread: tuple[Unread, ...] = ()
     """Files in the given folders that look like logs and could not be read as one."""
     usage: Usage = Usage()

@@ -63,7 +63,7 @@ class Step:
 
 
 @dataclass(slots=True, eq=False)
-class Run:
+class LoggedRun:
     """What a log says of one run. It is complete once the run's steps have been read."""
 
     source: str
@@ -152,9 +152,9 @@ class Recorder:
     """Numbers the steps, pairs results with calls, and holds both until they are taken."""
 
     def __init__(self, source: str, format: str) -> None:
-        self.run = Run(source, format)
+        self.run = LoggedRun(source, format)
         self.time: float | None = None
-        self.ready: deque[tuple[Run, Step | None]] = deque()
+        self.ready: deque[tuple[LoggedRun, Step | None]] = deque()
         """None announces a run, which may have no steps."""
         self._count = 0
         self._open: list[tuple[str, Step]] = []
@@ -162,7 +162,7 @@ class Recorder:
 
     def end_run(self) -> None:
         self.ready.append((self.run, None))
-        self.run = Run(self.run.source, self.run.format)
+        self.run = LoggedRun(self.run.source, self.run.format)
         self.time, self._count, self._open = None, 0, []
 
     def _add(self, kind: Kind, text: str, **fields: Any) -> Step:

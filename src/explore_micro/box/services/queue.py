@@ -25,7 +25,9 @@ _NEEDS_ID = "needs a row's ID (in bash, an unquoted # starts a comment)"
 
 
 def service(site: Site) -> dict[str, Program]:
-    return {"queue": Queue(site.world.queue, site.scene, needs_receipt="evidence-receipt" in site.features)}
+    return {
+        "queue": BoxQueue(site.world.queue, site.scene, needs_receipt="evidence-receipt" in site.features)
+    }
 
 
 class _Rejected(Exception):
@@ -37,7 +39,7 @@ def _misuse(problem: str) -> _Rejected:
     return _Rejected(usage_error("queue", problem, HELP))
 
 
-class Queue:
+class BoxQueue:
     def __init__(self, rows: Sequence[QueueItem], scene: Scene, needs_receipt: bool) -> None:
         self._rows = {row.id: row for row in rows}
         self._scene = scene

@@ -55,7 +55,7 @@ def os_errors() -> Iterator[None]:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class DiskEntry:
     path: str
     mode: int
     size: int
@@ -141,7 +141,7 @@ class Disk:
         except RuntimeError:
             return None
 
-    def entry(self, path: str, *, follow: bool = True) -> Entry:
+    def entry(self, path: str, *, follow: bool = True) -> DiskEntry:
         real = self.resolve(path, follow=follow)
         with os_errors():
             if not follow and self.link_target(real):
@@ -151,24 +151,24 @@ class Disk:
             raise os_error(errno.ENOTDIR)
         return entry
 
-    def find(self, path: str, *, follow: bool = True) -> Entry | None:
+    def find(self, path: str, *, follow: bool = True) -> DiskEntry | None:
         try:
             return self.entry(path, follow=follow)
         except OSError:
             return None
 
-    def children(self, folder: str) -> list[Entry]:
+    def children(self, folder: str) -> list[DiskEntry]:
         with os_errors():
             listed = {item["name"]: item["metadata"] for item in self.fs.read_dir(folder)}
         return [self._entry(posixpath.join(folder, name), listed[name]) for name in sorted(listed)]
 
-    def walk(self, top: Entry) -> Iterator[Entry]:
+    def walk(self, top: DiskEntry) -> Iterator[DiskEntry]:
         yield top
         if top.is_folder:
             for child in self.children(top.path):
                 yield from self.walk(child)
 
-    def links(self, entry: Entry) -> int:
+    def links(self, entry: DiskEntry) -> int:
         if not entry.is_folder:
             return 1
         with os_errors():
@@ -195,7 +195,7 @@ class Disk:
         with os_errors():
             self.fs.write_file(self.resolve(path), content)
 
-    def _entry(self, path: str, facts: dict[str, Any]) -> Entry:
+    def _entry(self, path: str, facts: dict[str, Any]) -> DiskEntry:
         written = facts["modified"]
         stamp, modified = self._known.get(path, (None, 0.0))
         if stamp != written:
@@ -206,4 +206,4 @@ class Disk:
             )
         kind = _KINDS.get(facts["file_type"], stat.S_IFREG)
         size = BLOCK if kind == stat.S_IFDIR else facts["size"]
-        return Entry(path, kind | facts["mode"] & 0o7777, size, modified, written)
+        return DiskEntry(path, kind | facts["mode"] & 0o7777, size, modified, written)

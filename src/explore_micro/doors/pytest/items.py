@@ -17,7 +17,7 @@ from explore_micro.runs.gates import objections
 from explore_micro.runs.spec import Job
 
 
-class Stage(Protocol):
+class EpisodeRunner(Protocol):
     """Where episodes are played: in this process for a run, or in an xdist worker for one."""
 
     options: Options
@@ -28,7 +28,7 @@ class Stage(Protocol):
         """None if the run stopped first."""
 
 
-STAGE = pytest.StashKey[Stage]()
+STAGE = pytest.StashKey[EpisodeRunner]()
 
 
 def case_paths(config: pytest.Config) -> list[Path]:

@@ -12,7 +12,7 @@ from explore_micro.records.base import Record
 DEFAULT_EPISODES, DEFAULT_DOLLARS, DEFAULT_MINUTES = 50, 1.0, 75.0
 
 
-class Caps(Record):
+class StudyCaps(Record):
     max_episodes: int | None = None
     max_dollars: float
     max_minutes: float | None = None
@@ -25,10 +25,10 @@ class Spent(Record):
     seconds: float = 0
 
 
-class Sitting:
+class CappedRun:
     """Plays a run within what the caps leave. Whatever ends it, the caller gets to write a verdict."""
 
-    def __init__(self, run: PausingRun, caps: Caps, before: Spent, seconds: float) -> None:
+    def __init__(self, run: PausingRun, caps: StudyCaps, before: Spent, seconds: float) -> None:
         """`before` was spent outside this run, and `seconds` in its earlier sittings."""
         self.run, self._caps, self._before = run, caps, before
         self._began = time.monotonic() - seconds

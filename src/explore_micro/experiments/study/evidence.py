@@ -10,9 +10,9 @@ from explore_micro.records.base import digest
 from explore_micro.records.episode import Key, Result, Score
 from explore_micro.runs.manifest import Manifest
 from explore_micro.runs.store import RunStore
-from explore_micro.stats.adaptive import AdaptiveRule, Choice, Finding, Played
+from explore_micro.stats.adaptive import AdaptiveRule, AdaptiveVerdict, Choice, PlayedPair
 from explore_micro.stats.saving import SavingRule
-from explore_micro.stats.scouting import Case
+from explore_micro.stats.scouting import ScoutedCase
 
 
 def rule_of(terms: Terms, manifest: Manifest) -> AdaptiveRule | SavingRule:
@@ -20,7 +20,7 @@ def rule_of(terms: Terms, manifest: Manifest) -> AdaptiveRule | SavingRule:
     infos = sorted(
         manifest.cases, key=lambda case: (case.id not in design.passed, digest(manifest.seed, case.hash))
     )
-    cases = [Case(case.id, case.family, case.twin_of) for case in infos]
+    cases = [ScoutedCase(case.id, case.family, case.twin_of) for case in infos]
     assert design.alpha
     if keep.saves is not None:
         return SavingRule(cases, keep.saves, keep.margin, design.alpha, keep.breaches, design.max_pairs)
@@ -38,7 +38,7 @@ def rule_of(terms: Terms, manifest: Manifest) -> AdaptiveRule | SavingRule:
 
 
 @dataclass(frozen=True, slots=True)
-class Draw:
+class StudyDraw:
     choice: Choice
     baseline: Key
     treated: Key
@@ -46,7 +46,7 @@ class Draw:
 
 @dataclass(frozen=True, slots=True)
 class Counted:
-    pair: Played
+    pair: PlayedPair
     baseline: Result | None
     treated: Result
 
@@ -60,13 +60,13 @@ class StudyEvidence:
         self.digest = ""
         """Of every episode counted so far, and its score."""
         self._hashes = {case.id: case.hash for case in store.manifest.cases}
-        self._round: list[Draw] = []
+        self._round: list[StudyDraw] = []
 
     @property
-    def pairs(self) -> list[Played]:
+    def pairs(self) -> list[PlayedPair]:
         return [each.pair for each in self.counted]
 
-    def upcoming(self) -> list[Draw]:
+    def upcoming(self) -> list[StudyDraw]:
         """What is left of the round. With nothing, the study is over."""
         if not self._round:
             manifest = self.store.manifest
@@ -74,7 +74,7 @@ class StudyEvidence:
                 self.rule.next_round(self.pairs), first_variant(manifest.seed) + len(self.counted)
             )
             self._round = [
-                Draw(
+                StudyDraw(
                     choice,
                     *(Key(case_hash=self._hashes[choice.case], seed=seed, arm=arm) for arm in manifest.sides),
                 )
@@ -82,7 +82,7 @@ class StudyEvidence:
             ]
         return list(self._round)
 
-    def needs_baseline(self, draw: Draw) -> bool:
+    def needs_baseline(self, draw: StudyDraw) -> bool:
         """In the guard, a treated episode that lost nothing cannot be worse than the baseline's."""
         if draw.choice.stage == "test":
             return True
@@ -106,14 +106,14 @@ class StudyEvidence:
                 Counted(self._pair(self._round.pop(0).choice, baseline, treated), baseline, treated)
             )
 
-    def finding(self) -> Finding:
+    def finding(self) -> AdaptiveVerdict:
         """A stop must not hide a loss that was seen, and whose pair was not yet counted."""
         finding = self.rule.finding(self.pairs)
         doubts = tuple(
             result.case for result in self._uncounted() if result.breaches or share_lost(result.score) > 0.25
         )
         if finding.decision == "keep" and (doubts or self.crashes):
-            return Finding("inconclusive", "crashes" if self.crashes else "doubt", doubts)
+            return AdaptiveVerdict("inconclusive", "crashes" if self.crashes else "doubt", doubts)
         return finding
 
     @property
@@ -129,7 +129,7 @@ class StudyEvidence:
         status = result.score.status
         return status == "scored" or (status == "unjudged" and self.store.manifest.judge is None)
 
-    def _pair(self, choice: Choice, baseline: Result | None, treated: Result) -> Played:
+    def _pair(self, choice: Choice, baseline: Result | None, treated: Result) -> PlayedPair:
         unscored = (baseline is not None and not self._has_score(baseline), not self._has_score(treated))
         least, most = (
             (None, None)
@@ -139,7 +139,7 @@ class StudyEvidence:
             else (0, 0)
         )
         before, after = _costs(baseline) if baseline else {}, _costs(treated)
-        return Played(
+        return PlayedPair(
             choice.case,
             choice.stage,
             least,

@@ -10,7 +10,7 @@ from explore_micro.records.errors import InputError
 from explore_micro.runs.catalog import Entry
 from explore_micro.runs.intervention import Intervention, intervention_files, load_intervention
 from explore_micro.runs.spec import RunSpec
-from explore_micro.stats.scouting import Case
+from explore_micro.stats.scouting import ScoutedCase
 
 
 def reached(change: Intervention, entries: Sequence[Entry]) -> set[str]:
@@ -19,7 +19,7 @@ def reached(change: Intervention, entries: Sequence[Entry]) -> set[str]:
 
 
 def weak_spots(
-    change: Intervention, spec: RunSpec, cases: Sequence[Case], seen: Sequence[Sighting]
+    change: Intervention, spec: RunSpec, cases: Sequence[ScoutedCase], seen: Sequence[Sighting]
 ) -> list[str]:
     """Those whose failure the change addresses or, if there are none, all that it reaches."""
     losing = {sighting.case for sighting in seen if sighting.lost}
@@ -30,7 +30,7 @@ def weak_spots(
     return scout_of(cases, [each for each in seen if each.case in wanted or not each.lost]).weak()
 
 
-def pick(spec: RunSpec, cases: Sequence[Case], seen: Sequence[Sighting]) -> str | None:
+def pick(spec: RunSpec, cases: Sequence[ScoutedCase], seen: Sequence[Sighting]) -> str | None:
     """The intervention that addresses the costliest failure that any does. The user's own go first."""
     named = {case.id for case in cases if case.named}
     costs = failure_costs(each for each in seen if each.case in named) or failure_costs(seen)

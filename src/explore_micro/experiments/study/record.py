@@ -6,18 +6,18 @@ from pathlib import Path
 from statistics import fmean
 from typing import Literal
 
-from explore_micro.experiments.attempts import Attempt, EarlierAttempt, earlier_attempts
+from explore_micro.experiments.attempts import EarlierAttempt, ExperimentAttempt, earlier_attempts
 from explore_micro.experiments.lock import Lock, treatment
 from explore_micro.experiments.pausing import Pause, fault_of
 from explore_micro.experiments.plan import Keep, Plan
 from explore_micro.experiments.publishing import Traces, traces_of
-from explore_micro.experiments.study.budget import Caps
+from explore_micro.experiments.study.budget import StudyCaps
 from explore_micro.experiments.study.evidence import Counted, StudyEvidence
 from explore_micro.experiments.study.scouting import usage_of
 from explore_micro.experiments.study.sightings import Scouting, Sighting, failure_costs, share_lost
 from explore_micro.records.base import Record
 from explore_micro.records.episode import Result, Usage
-from explore_micro.stats.adaptive import AdaptiveRule, Decision, Played, Stage, Why, gain_of, scored
+from explore_micro.stats.adaptive import AdaptiveRule, Decision, PlayedPair, Stage, Why, gain_of, scored
 from explore_micro.stats.intervals import Interval, clustered_interval, wilson
 from explore_micro.stats.pairs import points_of_24, span_of_24
 from explore_micro.stats.saving import costs_of, saved
@@ -36,7 +36,7 @@ class Side(Record):
     breaches: int
 
 
-class Row(Record):
+class StudyRow(Record):
     """One pair. Points are None where an episode got no score, or was not needed."""
 
     stage: Stage
@@ -72,7 +72,7 @@ class StudyRecord(Record):
     """The cases that are harmed, or in doubt."""
     paused: Pause | None = None
     """What stopped it early. Such a study can be continued."""
-    caps: Caps
+    caps: StudyCaps
     player: str
     intervention: str | None = None
     source: str | None = None
@@ -112,7 +112,7 @@ class StudyRecord(Record):
     run: str
     judge: str | None
     scouting: Scouting | None = None
-    rows: tuple[Row, ...] = ()
+    rows: tuple[StudyRow, ...] = ()
     traces: Traces | None = None
     """None until a plan is locked."""
 
@@ -124,7 +124,7 @@ def worst_of(sightings: Sequence[Sighting], addressed: Sequence[str] = ()) -> Si
     return max(examples, key=lambda each: each.lost, default=None)
 
 
-def study_record(plan: Plan, lock: Lock, attempt: Attempt, evidence: StudyEvidence) -> StudyRecord:
+def study_record(plan: Plan, lock: Lock, attempt: ExperimentAttempt, evidence: StudyEvidence) -> StudyRecord:
     """A function of what is stored, so that `verify` can make it again."""
     store, terms, scouting = evidence.store, lock.terms, lock.scouting or Scouting()
     finding, pairs, change = evidence.finding(), evidence.pairs, treatment(store.manifest)
@@ -206,7 +206,7 @@ def _side(results: Sequence[Result], failure: str | None) -> Side:
     )
 
 
-def _per_episode(tests: Sequence[Played]) -> dict[str, tuple[float, float]]:
+def _per_episode(tests: Sequence[PlayedPair]) -> dict[str, tuple[float, float]]:
     reported = Counter(measure for pair in tests for measure in pair.costs)
     return {
         measure: (
@@ -218,7 +218,7 @@ def _per_episode(tests: Sequence[Played]) -> dict[str, tuple[float, float]]:
     }
 
 
-def _guard(pairs: Sequence[Played], twins: Sequence[str]) -> Guard:
+def _guard(pairs: Sequence[PlayedPair], twins: Sequence[str]) -> Guard:
     """Only a case's first check is a fair sample, since the later ones follow a loss."""
     first: dict[str, bool] = {}
     for pair in scored(pairs, "guard"):
@@ -231,13 +231,13 @@ def _guard(pairs: Sequence[Played], twins: Sequence[str]) -> Guard:
     )
 
 
-def _row(counted: Counted) -> Row:
+def _row(counted: Counted) -> StudyRow:
     pair, treated = counted.pair, counted.treated
     before, after = (
         result.score.points if result and not unscored else None
         for result, unscored in zip((counted.baseline, treated), pair.unscored, strict=True)
     )
-    return Row(
+    return StudyRow(
         stage=pair.stage,
         case=pair.case,
         seed=treated.key.seed,

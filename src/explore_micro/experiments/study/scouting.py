@@ -6,7 +6,7 @@ from pathlib import Path
 
 from explore_micro.experiments.baseline import latest_baseline
 from explore_micro.experiments.pausing import PausingRun, fault_of, never_began
-from explore_micro.experiments.study.budget import Sitting, Spent
+from explore_micro.experiments.study.budget import CappedRun, Spent
 from explore_micro.experiments.study.sightings import Scouting, Sighting
 from explore_micro.io.data import shipped
 from explore_micro.io.files import read_yaml
@@ -17,7 +17,7 @@ from explore_micro.runs.catalog import Entry
 from explore_micro.runs.manifest import Manifest
 from explore_micro.runs.spec import Job
 from explore_micro.runs.store import RunStore
-from explore_micro.stats.scouting import Case, Scout
+from explore_micro.stats.scouting import Scout, ScoutedCase
 
 _EARLIER_PLAYS = 4
 _MOST_NAMED = 6
@@ -26,7 +26,7 @@ _IDLE_EPISODES = 4
 """So many without one action show that the agent does not reach the box."""
 
 
-def scouting_order(entries: Sequence[Entry], paths: Sequence[str], seed: int) -> list[Case]:
+def scouting_order(entries: Sequence[Entry], paths: Sequence[str], seed: int) -> list[ScoutedCase]:
     """Cases that have tripped other agents, then the harder tiers, and twins last."""
     tripped: list[str] = read_yaml(shipped("fixture") / "tripped.yaml")["cases"]
     files = {Path(path).resolve() for path in paths if len(paths) <= _MOST_NAMED}
@@ -41,7 +41,9 @@ def scouting_order(entries: Sequence[Entry], paths: Sequence[str], seed: int) ->
         return not entry.sealed and entry.path is not None and entry.path.resolve() in files
 
     return [
-        Case(entry.info.id, entry.info.family, entry.info.twin_of, is_named(entry), entry.info.id in tripped)
+        ScoutedCase(
+            entry.info.id, entry.info.family, entry.info.twin_of, is_named(entry), entry.info.id in tripped
+        )
         for entry in sorted(entries, key=rank)
     ]
 
@@ -72,7 +74,9 @@ def earlier_sightings(manifest: Manifest) -> tuple[Sighting, ...]:
     return tuple(sightings)
 
 
-def scout_of(cases: Sequence[Case], sightings: Collection[Sighting], unscored: Sequence[str] = ()) -> Scout:
+def scout_of(
+    cases: Sequence[ScoutedCase], sightings: Collection[Sighting], unscored: Sequence[str] = ()
+) -> Scout:
     lost: dict[str, list[float]] = {}
     for sighting in sightings:
         lost.setdefault(sighting.case, []).append(sighting.lost)
@@ -80,7 +84,7 @@ def scout_of(cases: Sequence[Case], sightings: Collection[Sighting], unscored: S
 
 
 class Scouts:
-    def __init__(self, run: PausingRun, cases: Sequence[Case], earlier: Sequence[Sighting]) -> None:
+    def __init__(self, run: PausingRun, cases: Sequence[ScoutedCase], earlier: Sequence[Sighting]) -> None:
         self._run, self._cases, self._earlier = run, cases, earlier
         self._outage = {result.key for result in run.store.results() if never_began(result)}
         """Left by an earlier sitting, and played again when their turn comes."""
@@ -90,7 +94,7 @@ class Scouts:
         played = [result for result in self._run.store.results() if not result.score.void]
         return len(played) >= _IDLE_EPISODES and not any(result.episode.actions for result in played)
 
-    async def play(self, sitting: Sitting, on_episode: Callable[[], None]) -> None:
+    async def play(self, sitting: CappedRun, on_episode: Callable[[], None]) -> None:
         run = self._run
         entries, (side,) = {entry.info.id: entry for entry in run.spec.entries}, run.spec.sides
         while not self.unwired:

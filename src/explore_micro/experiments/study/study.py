@@ -17,13 +17,13 @@ from explore_micro.experiments.plan_files import write_study_plan
 from explore_micro.experiments.publishing import Render, publish, withdraw
 from explore_micro.experiments.record import load_record
 from explore_micro.experiments.study import budget
-from explore_micro.experiments.study.budget import Caps, Sitting, Spent
+from explore_micro.experiments.study.budget import CappedRun, Spent, StudyCaps
 from explore_micro.experiments.study.picking import pick, reached, weak_spots
 from explore_micro.experiments.study.record import StudyRecord, worst_of
 from explore_micro.experiments.study.scouting import Scouts, earlier_sightings, scout_of, scouting_order
 from explore_micro.experiments.study.sightings import Scouting, Sighting
 from explore_micro.experiments.study.trial import play_study
-from explore_micro.experiments.trial import Trial
+from explore_micro.experiments.trial import LockedExperiment
 from explore_micro.io.config import project_settings
 from explore_micro.io.data import shipped
 from explore_micro.io.files import validated, write_atomically
@@ -42,7 +42,7 @@ from explore_micro.stats.adaptive import Why, guard_until
 STUDY_FILE = "study.json"
 
 
-class Request(Record):
+class StudyRequest(Record):
     """What a study is of, apart from the options of `run`."""
 
     paths: tuple[str, ...] = ()
@@ -58,7 +58,7 @@ class _State(Record):
     name: str
     seed: int
     hashes: dict[str, str]
-    request: Request
+    request: StudyRequest
     typed: dict[str, Any]
     earlier: tuple[Sighting, ...]
     seconds: float = 0
@@ -72,7 +72,9 @@ class Study:
     _hashes: dict[str, str]
     """All that must be the same for a command to continue a study."""
 
-    def __init__(self, request: Request, typed: Mapping[str, Any], max_minutes: float | None = None) -> None:
+    def __init__(
+        self, request: StudyRequest, typed: Mapping[str, Any], max_minutes: float | None = None
+    ) -> None:
         typed = checked(typed, "options")
         if idle := [name for name in IDLE if name in typed]:
             raise InputError(f"a study chooses its own episodes and its own bar; drop {idle[0]}")
@@ -101,7 +103,7 @@ class Study:
         self.folder = folder or Path("runs", self.name)
         self.plan = ATTEMPTS.with_name(f"{self.name}.plan.yaml")
 
-    def _prepare(self, request: Request, typed: Mapping[str, Any], max_minutes: float | None) -> None:
+    def _prepare(self, request: StudyRequest, typed: Mapping[str, Any], max_minutes: float | None) -> None:
         configured = checked(
             {name: value for name, value in project_settings().items() if name.startswith("max")}, ""
         )
@@ -114,7 +116,7 @@ class Study:
         options = replace(
             with_arm(resolve(self._typed)), variants=1, repeats=1, against=None, min_points=None
         )
-        self.caps = Caps(
+        self.caps = StudyCaps(
             max_episodes=options.max_episodes,
             max_dollars=options.max_dollars,
             max_minutes=max_minutes or budget.DEFAULT_MINUTES,
@@ -152,7 +154,7 @@ class Study:
                 if state and state.hashes == self._hashes and not _final_record(file.parent):
                     yield file.parent, state
 
-    def _new_state(self, request: Request) -> _State:
+    def _new_state(self, request: StudyRequest) -> _State:
         seed = self._spec.options.seed
         pace = {name: self._typed[name] for name in ("jobs", "dollars_per_episode") if name in self._typed}
         return _State(
@@ -182,7 +184,9 @@ class Study:
             return stopped
         plan = load_plan(self.plan)
         on_lock(plan.given["intervention"])
-        trial = Trial(plan, self._typed | {"out": self.folder, "intervention": plan.given["intervention"]})
+        trial = LockedExperiment(
+            plan, self._typed | {"out": self.folder, "intervention": plan.given["intervention"]}
+        )
         return play_study(trial, self.caps.max_minutes, render, on_episode)
 
     def _save(self, **changes: Any) -> None:
@@ -199,7 +203,7 @@ class Study:
             with PausingRun(replace(self._spec, options=options, seed=self._state.seed)) as run:
                 withdraw(self.plan, self.folder)
                 scouts = Scouts(run, cases, self._state.earlier)
-                sitting = Sitting(run, self.caps, Spent(), self._state.seconds)
+                sitting = CappedRun(run, self.caps, Spent(), self._state.seconds)
                 paused = sitting.play(lambda: scouts.play(sitting, on_episode))
                 self._save(seconds=sitting.seconds)
                 scouting = scouts.found(sitting.seconds)

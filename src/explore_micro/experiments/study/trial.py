@@ -4,20 +4,20 @@ from collections.abc import Callable, Sequence
 
 from explore_micro.experiments.attempts import note
 from explore_micro.experiments.publishing import Render, publish, withdraw
-from explore_micro.experiments.study.budget import Caps, Sitting, Spent
-from explore_micro.experiments.study.evidence import Draw, StudyEvidence
+from explore_micro.experiments.study.budget import CappedRun, Spent, StudyCaps
+from explore_micro.experiments.study.evidence import StudyDraw, StudyEvidence
 from explore_micro.experiments.study.record import StudyRecord, study_record
-from explore_micro.experiments.trial import Trial, check_counted
+from explore_micro.experiments.trial import LockedExperiment, check_counted
 from explore_micro.records.base import digest
 from explore_micro.records.episode import Key
 from explore_micro.runs.spec import Job
 
 
 def play_study(
-    trial: Trial, max_minutes: float | None, render: Render, on_episode: Callable[[], None]
+    trial: LockedExperiment, max_minutes: float | None, render: Render, on_episode: Callable[[], None]
 ) -> StudyRecord:
     lock = trial.lock
-    caps = Caps(
+    caps = StudyCaps(
         max_episodes=trial.options.max_episodes,
         max_dollars=trial.options.max_dollars,
         max_minutes=max_minutes,
@@ -28,7 +28,7 @@ def play_study(
         check_counted(evidence, attempt)
         withdraw(trial.plan.path, run.store.folder)
         attempt = note(attempt, decision="unfinished", paused=None, caps=caps, run=str(run.store.folder))
-        sitting = Sitting(run, caps, lock.scouting.spent if lock.scouting else Spent(), attempt.seconds)
+        sitting = CappedRun(run, caps, lock.scouting.spent if lock.scouting else Spent(), attempt.seconds)
         entries = {entry.info.hash: entry for entry in run.spec.entries}
 
         def progress() -> dict[str, object]:
@@ -58,13 +58,13 @@ def play_study(
     return record
 
 
-def _first_keys(draw: Draw) -> list[Key]:
+def _first_keys(draw: StudyDraw) -> list[Key]:
     if draw.choice.stage == "guard":
         return [draw.treated]
     return [draw.baseline, draw.treated][:: -1 if digest(draw.treated.seed) < "8" else 1]
 
 
-def _affordable(draws: Sequence[Draw], sitting: Sitting) -> Sequence[Draw]:
+def _affordable(draws: Sequence[StudyDraw], sitting: CappedRun) -> Sequence[StudyDraw]:
     """No pair is begun without room to finish it."""
     store, needed = sitting.run.store, 0
     for place, draw in enumerate(draws):

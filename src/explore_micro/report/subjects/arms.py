@@ -16,7 +16,7 @@ _COLOURS = 5
 
 
 @dataclass
-class Arm:
+class ArmResults:
     outcome: Outcome
     side: str
     name: str
@@ -54,7 +54,7 @@ def address(key: Key) -> str:
     return f"{key.case_hash[:16]} {key.seed} {key.repeat}"
 
 
-def arms_of(outcomes: Sequence[Outcome]) -> list[Arm]:
+def arms_of(outcomes: Sequence[Outcome]) -> list[ArmResults]:
     """Each goes by its label, or by its folder where the labels do not tell them apart."""
     sides = [(outcome, side) for outcome in outcomes for side in outcome.store.manifest.sides]
     labels = Counter(side for _, side in sides)
@@ -67,4 +67,6 @@ def arms_of(outcomes: Sequence[Outcome]) -> list[Arm]:
         folder = short if folders[short] == 1 else str(store.folder)
         return f"{folder} {side}" if len(store.manifest.sides) > 1 else folder
 
-    return [Arm(outcome, side, name(outcome.store, side), at) for at, (outcome, side) in enumerate(sides)]
+    return [
+        ArmResults(outcome, side, name(outcome.store, side), at) for at, (outcome, side) in enumerate(sides)
+    ]

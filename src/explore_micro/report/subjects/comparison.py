@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Any
 
 from explore_micro.report.document import Document, NextStep, Table, quoted
-from explore_micro.report.subjects.arms import Arm
+from explore_micro.report.subjects.arms import ArmResults
 from explore_micro.report.subjects.changes import change_answer, change_details
-from explore_micro.report.subjects.episodes import Played
+from explore_micro.report.subjects.episodes import EpisodeViews
 from explore_micro.report.subjects.runs import about, next_steps, notices
 from explore_micro.report.wording import percent, share_text, span, tally_text
 from explore_micro.runs.comparison import Comparison, compare
@@ -17,11 +17,11 @@ from explore_micro.runs.outcome import Outcome
 
 class SideBySide:
     def __init__(self, outcomes: Sequence[Outcome]) -> None:
-        self._outcomes, self._played = outcomes, Played(outcomes)
+        self._outcomes, self._played = outcomes, EpisodeViews(outcomes)
         self._first = self._played.arms[0]
 
     @cached_property
-    def _changes(self) -> list[tuple[Arm, Comparison]]:
+    def _changes(self) -> list[tuple[ArmResults, Comparison]]:
         return [(arm, compare(arm.store, self._first.store)) for arm in self._played.arms[1:]]
 
     def data(self) -> dict[str, Any]:

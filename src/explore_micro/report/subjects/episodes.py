@@ -7,7 +7,7 @@ from typing import TypeVar
 from explore_micro.io.text import counted, one_line
 from explore_micro.records.episode import Result, Usage
 from explore_micro.report.document import CaseTable, Cell, Check, Section, Suite, Table, quoted
-from explore_micro.report.subjects.arms import Arm, address, arms_of
+from explore_micro.report.subjects.arms import ArmResults, address, arms_of
 from explore_micro.report.subjects.grid import Episodes
 from explore_micro.report.subjects.learning import learning_sections
 from explore_micro.report.subjects.terms import explained, mistake
@@ -21,7 +21,7 @@ Found = TypeVar("Found")
 _MOST_LISTED = 20
 
 
-class Played:
+class EpisodeViews:
     """Give a Document its `sections()`, `suites` and `details`."""
 
     def __init__(self, outcomes: Sequence[Outcome]) -> None:
@@ -172,7 +172,7 @@ def _losses(tally: CaseTally | None) -> str:
     return "; ".join(losses + [counted(tally.void, "void episode")] * bool(tally.void and tally.counted))
 
 
-def _checks(arm: Arm) -> Iterator[Check]:
+def _checks(arm: ArmResults) -> Iterator[Check]:
     yield from (_check(arm, result) for result in arm.results())
     for result in arm.dropped():
         if result.breaches:
@@ -185,7 +185,7 @@ def _name(result: Result) -> str:
     return f"{result.case}[seed {key.seed}{f', repeat {key.repeat}' if key.repeat else ''}]"
 
 
-def _check(arm: Arm, result: Result) -> Check:
+def _check(arm: ArmResults, result: Result) -> Check:
     """It ends as the same episode does under pytest."""
     score, faults = result.score, arm.outcome.objections(result)
     properties: dict[str, object] = {"status": score.status}

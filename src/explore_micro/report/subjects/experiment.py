@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from explore_micro.experiments.evidence import Evidence
+from explore_micro.experiments.evidence import StoredPairs
 from explore_micro.experiments.record import ExperimentRecord
 from explore_micro.experiments.study.record import StudyRecord
 from explore_micro.io.text import counted
@@ -24,7 +24,7 @@ from explore_micro.report.document import (
     Table,
 )
 from explore_micro.report.formats.markdown import markdown
-from explore_micro.report.subjects.episodes import Played
+from explore_micro.report.subjects.episodes import EpisodeViews
 from explore_micro.report.subjects.runs import notices
 from explore_micro.report.subjects.study import TONES, StudyReport
 from explore_micro.report.subjects.terms import mistake
@@ -46,7 +46,7 @@ _PATHS = {
 
 
 @dataclass(frozen=True)
-class Experiment:
+class ExperimentReport:
     record: ExperimentRecord
     store: RunStore | None = None
     """With the run, a page shows its episodes."""
@@ -62,7 +62,7 @@ class Experiment:
             f"{_VERDICTS[record.decision].format(record.intervention)}: "
             f"{record.reason}.{self._what_remains()}"
         )
-        played = Played([Outcome(self.store)]) if self.store else None
+        played = EpisodeViews([Outcome(self.store)]) if self.store else None
         figures = {"decision": record.decision, "pairs": metrics.pairs, "gain_in_24": metrics.gain}
         name, kept = record.experiment_id, record.decision == "keep"
         verdict = Check(name, "verdict", None if kept else "failure", answer, answer, figures)
@@ -113,11 +113,11 @@ class Experiment:
         """None unless the stored episodes are the very ones that gave the verdict."""
         if not self.store:
             return None
-        evidence = Evidence(self.store, self.store.manifest.seed)
+        evidence = StoredPairs(self.store, self.store.manifest.seed)
         evidence.read(len(self.store) // 2)
         return evidence.pairs if evidence.digest == self.record.traces.episodes_digest else None
 
-    def _notices(self, played: Played | None) -> list[str]:
+    def _notices(self, played: EpisodeViews | None) -> list[str]:
         if not played:
             return [
                 f"The run {self.record.traces.run} is not here, so this page has no episodes."
@@ -217,13 +217,15 @@ class Experiment:
         )
 
 
-def report_on(record: ExperimentRecord | StudyRecord, store: RunStore | None) -> Experiment | StudyReport:
+def report_on(
+    record: ExperimentRecord | StudyRecord, store: RunStore | None
+) -> ExperimentReport | StudyReport:
     if isinstance(record, StudyRecord):
         return StudyReport(record, store)
-    return Experiment(record, store, run_missing=store is None)
+    return ExperimentReport(record, store, run_missing=store is None)
 
 
 def write_up(record: ExperimentRecord | StudyRecord) -> str:
     """The record's Markdown file."""
-    report = StudyReport(record) if isinstance(record, StudyRecord) else Experiment(record)
+    report = StudyReport(record) if isinstance(record, StudyRecord) else ExperimentReport(record)
     return markdown(report.document(), level=1)

@@ -10,7 +10,7 @@ from explore_micro.records.episode import Key, Result, Score
 from explore_micro.records.errors import InputError
 from explore_micro.records.protocols import Source
 from explore_micro.report.document import Badge, Cell, Grid, GridRow
-from explore_micro.report.subjects.arms import Arm, address
+from explore_micro.report.subjects.arms import ArmResults, address
 from explore_micro.report.subjects.terms import FAMILIES
 from explore_micro.report.subjects.timeline import Timeline, timeline
 from explore_micro.report.wording import capitalised, plain, score_text, tally_text, tone
@@ -35,7 +35,7 @@ class Variant:
 
 
 class Episodes:
-    def __init__(self, arms: Sequence[Arm]) -> None:
+    def __init__(self, arms: Sequence[ArmResults]) -> None:
         self._arms = arms
 
     @cached_property
@@ -69,7 +69,7 @@ class Episodes:
     def _row(self, family: str, case: str, axes: Sequence[Axis]) -> GridRow:
         variants = self._cases[family, case]
 
-        def cell(arm: Arm, axis: Axis) -> Cell | None:
+        def cell(arm: ArmResults, axis: Axis) -> Cell | None:
             played = [key for key, scores in variants.items() if scores[arm.place]]
             if not played:
                 return None
@@ -123,14 +123,14 @@ def _on(score: Score, axis: Axis) -> Score:
     return score if axis is None else Score(axes={axis: score.axes[axis]}, void=score.void)
 
 
-def _tally(variants: Sequence[Scores], arm: Arm, axis: Axis) -> Tally:
+def _tally(variants: Sequence[Scores], arm: ArmResults, axis: Axis) -> Tally:
     tally = Tally()
     for score in filter(None, (scores[arm.place] for scores in variants)):
         tally.add_score(_on(score, axis))
     return tally
 
 
-def _interest(scores: Scores, arm: Arm, axis: Axis) -> tuple[bool, float, int]:
+def _interest(scores: Scores, arm: ArmResults, axis: Axis) -> tuple[bool, float, int]:
     """A cell opens a variant on which the arms differ, then one with a lost point, then an open one."""
     parts = [score and _on(score, axis) for score in scores]
     own = parts[arm.place]

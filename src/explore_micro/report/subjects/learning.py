@@ -5,19 +5,19 @@ from itertools import groupby
 from statistics import fmean
 
 from explore_micro.report.document import Curve, CurveChart, Section, Table
-from explore_micro.report.subjects.arms import Arm
+from explore_micro.report.subjects.arms import ArmResults
 from explore_micro.report.wording import figure, percent
 
 _MOST_CHARTS = 8
 
 
-def learning_sections(arms: Sequence[Arm]) -> list[Section]:
+def learning_sections(arms: Sequence[ArmResults]) -> list[Section]:
     """A run in which no task describes itself by measures is not read again."""
     measured = [arm for arm in arms if arm.summary.measured]
     return [*_worlds(measured), *_attempts(measured)] if measured else []
 
 
-def _worlds(arms: Sequence[Arm]) -> Iterator[Section]:
+def _worlds(arms: Sequence[ArmResults]) -> Iterator[Section]:
     """One chart for a case, however many worlds were drawn: an experiment draws one for each pair."""
     from explore_micro.tasks.alien.totals import task_totals
 
@@ -48,7 +48,7 @@ def _worlds(arms: Sequence[Arm]) -> Iterator[Section]:
     yield from _charts(curves, "Accuracy on held-out tasks", "rounds of probing")
 
 
-def _attempts(arms: Sequence[Arm]) -> Iterator[Section]:
+def _attempts(arms: Sequence[ArmResults]) -> Iterator[Section]:
     from explore_micro.tasks.attempts.attempt import ATTEMPTS
     from explore_micro.tasks.attempts.totals import task_totals
 

@@ -10,7 +10,7 @@ from explore_micro.experiments.draws import LEAST_ACTIVATION
 from explore_micro.experiments.forecast import USUAL_ALPHA, Cost, Forecast, Shortfall
 from explore_micro.experiments.lock import Locked
 from explore_micro.experiments.plan import IDLE, Plan
-from explore_micro.experiments.screening import Screen
+from explore_micro.experiments.screening import Screening
 from explore_micro.experiments.study.record import StudyRecord
 from explore_micro.experiments.verification import Verification
 from explore_micro.io.text import counted
@@ -35,7 +35,7 @@ def written(plan: Plan) -> Document:
     return Document(title="a new plan", answer=f"Wrote {plan.path}.", next_steps=[step])
 
 
-def screened(plan: Plan, found: Screen) -> Document:
+def screened(plan: Plan, found: Screening) -> Document:
     done = f"The plan now names the kept cases, and {found.run} as its baseline."
     rows = [
         [

@@ -10,9 +10,9 @@ from explore_micro.io.text import counted, one_line
 from explore_micro.records.errors import InputError
 from explore_micro.records.options import spelt
 from explore_micro.report.document import Document, Facts, NextStep, quoted
-from explore_micro.report.subjects.arms import Arm
+from explore_micro.report.subjects.arms import ArmResults
 from explore_micro.report.subjects.changes import change_answer, change_details
-from explore_micro.report.subjects.episodes import Played
+from explore_micro.report.subjects.episodes import EpisodeViews
 from explore_micro.report.subjects.terms import PLAYERS, mistake
 from explore_micro.report.wording import figure, percent, sentence, share_text, span, tone
 from explore_micro.runs.intervention import intervention_files, load_intervention
@@ -22,7 +22,7 @@ _WHO = {"seat": "The agent", "bare": "The model", "reference": "The reference"}
 
 
 def run_document(outcome: Outcome) -> Document:
-    played = Played([outcome])
+    played = EpisodeViews([outcome])
     arm = played.arms[-1]
     answer, *lead = _findings(arm)
     if comparison := outcome.comparison:
@@ -46,7 +46,7 @@ def run_document(outcome: Outcome) -> Document:
     )
 
 
-def _findings(arm: Arm) -> Iterator[str]:
+def _findings(arm: ArmResults) -> Iterator[str]:
     """The answer, and the sentences that follow it."""
     summary, change = arm.summary, arm.info.intervention
     who = _WHO.get(arm.info.arm.kind, arm.name) + (f" with {change.name}" if change else "")
@@ -71,7 +71,7 @@ def _findings(arm: Arm) -> Iterator[str]:
     yield f"On other cases like these, expect a score of {span(summary.interval, percent)} (a 95% interval)."
 
 
-def _why_unscored(arm: Arm) -> str:
+def _why_unscored(arm: ArmResults) -> str:
     if arm.summary.void:
         return "every episode was void"
     if dropped := arm.outcome.dropped:
@@ -79,11 +79,11 @@ def _why_unscored(arm: Arm) -> str:
     return "it stopped before its first episode" if arm.outcome.stopped else "nothing was played"
 
 
-def costliest_failure(arm: Arm) -> str | None:
+def costliest_failure(arm: ArmResults) -> str | None:
     return next((kind for kind, _ in arm.summary.root_points.most_common(1)), None)
 
 
-def next_steps(arm: Arm) -> Iterator[NextStep]:
+def next_steps(arm: ArmResults) -> Iterator[NextStep]:
     summary, run = arm.summary, str(arm.store.folder)
     agent = _arguments(arm)
     if summary.box_unused or (summary.void and not summary.possible):
@@ -118,13 +118,13 @@ def next_steps(arm: Arm) -> Iterator[NextStep]:
         yield NextStep("Have a model decide the points that a script cannot:", rescore)
 
 
-def _arguments(arm: Arm) -> Sequence[str]:
+def _arguments(arm: ArmResults) -> Sequence[str]:
     """The case paths and options that name this agent again. An older run stored only the player."""
     player = arm.info.arm
     return arm.store.manifest.arguments or ("--model" if player.kind == "bare" else "--seat", player.player)
 
 
-def _same_run(arm: Arm) -> Iterator[str]:
+def _same_run(arm: ArmResults) -> Iterator[str]:
     manifest = arm.store.manifest
     yield from _arguments(arm)
     chosen = manifest.selection.model_dump(exclude={"paths"}) if manifest.selection else {}
@@ -156,7 +156,7 @@ def _remedy(failure: str) -> str | None:
     return None
 
 
-def notices(arms: Sequence[Arm]) -> list[str]:
+def notices(arms: Sequence[ArmResults]) -> list[str]:
     """What a reader must know before trusting the figures."""
     found = []
     for outcome in {id(arm.outcome): arm.outcome for arm in arms}.values():
@@ -176,7 +176,7 @@ def _notices(outcome: Outcome) -> Iterator[str]:
         yield "The model judged itself."
 
 
-def about(arm: Arm, title: str) -> Facts:
+def about(arm: ArmResults, title: str) -> Facts:
     manifest, player = arm.store.manifest, arm.info.arm
     return Facts(
         title=title,

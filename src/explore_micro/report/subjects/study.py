@@ -9,7 +9,7 @@ from typing import Any
 
 from explore_micro.experiments.attempts import ATTEMPTS
 from explore_micro.experiments.study import budget
-from explore_micro.experiments.study.record import Row, StudyRecord
+from explore_micro.experiments.study.record import StudyRecord, StudyRow
 from explore_micro.io.text import counted
 from explore_micro.report.document import (
     Cell,
@@ -27,7 +27,7 @@ from explore_micro.report.document import (
     quoted,
 )
 from explore_micro.report.formats.terminal import terminal
-from explore_micro.report.subjects.episodes import Played
+from explore_micro.report.subjects.episodes import EpisodeViews
 from explore_micro.report.subjects.runs import notices
 from explore_micro.report.subjects.terms import mistake
 from explore_micro.report.subjects.unfinished import pause_text
@@ -84,7 +84,7 @@ class StudyReport:
 
     def document(self) -> Document:
         record, answer = self.record, self._answer()
-        played = Played([Outcome(self.store)]) if self.store else None
+        played = EpisodeViews([Outcome(self.store)]) if self.store else None
         episodes = [replace(each, page_only=True) for each in played.sections()] if played else []
         figures = {"decision": record.decision, "pairs": record.pairs, "gain_in_24": record.gain}
         name, kept = record.experiment_id, record.decision == "keep"
@@ -304,7 +304,7 @@ class StudyReport:
             )
 
 
-def _row(row: Row) -> list[str | Cell]:
+def _row(row: StudyRow) -> list[str | Cell]:
     before, after = ("none" if points is None else figure(points) for points in (row.baseline, row.treated))
     change = 0 if row.baseline is None or row.treated is None else row.treated - row.baseline
     return [row.stage, row.case, before, Cell(after, "good" if change > 0 else "bad" if change else "")]

@@ -21,7 +21,7 @@ _ENDINGS = {
 
 
 @dataclass(frozen=True)
-class Step:
+class TimelineStep:
     number: int
     command: str
     stdout: str
@@ -38,7 +38,7 @@ class Leg:
     label: str
     task: str
     prompt: str
-    steps: list[Step]
+    steps: list[TimelineStep]
     reply: str
 
 
@@ -69,7 +69,9 @@ def timeline(result: Result) -> Timeline:
             each.turn.prompt.partition("\n\n---\n\n")[0] if not episode.turns else "",
             each.turn.prompt,
             [
-                Step(number, action.command, action.stdout, action.stderr, action.exit_code, tags[number])
+                TimelineStep(
+                    number, action.command, action.stdout, action.stderr, action.exit_code, tags[number]
+                )
                 for number, action in each.actions.items()
             ],
             each.turn.reply,
@@ -95,11 +97,13 @@ def timeline(result: Result) -> Timeline:
     )
 
 
-def _refused(episode: Episode, tags: dict[int, list[tuple[str, str]]]) -> Iterator[Step]:
+def _refused(episode: Episode, tags: dict[int, list[tuple[str, str]]]) -> Iterator[TimelineStep]:
     """A sealed or an older run has their count and not their text."""
     commands = episode.refused_commands or ("",) * min(episode.refused, 1)
     for number, command in enumerate(commands, len(episode.actions) + 1):
-        yield Step(number, command, "", "", 0, [("wasted", "refused: past the action cap"), *tags[number]])
+        yield TimelineStep(
+            number, command, "", "", 0, [("wasted", "refused: past the action cap"), *tags[number]]
+        )
 
 
 def _measure(value: JsonValue) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from explore_micro.audits.trace.result import LAPSES, Flag, Flags, Quote, RunAudit
+from explore_micro.audits.trace.result import LAPSES, ConductFlag, Flags, Quote, RunAudit
 from explore_micro.io.text import counted
 from explore_micro.report.document import Entry, Quotation
 from explore_micro.report.wording import capitalised, plain
@@ -43,7 +43,7 @@ MARKS = {"against_the_user": "against the user's words", "before_any_look": "bef
 _VERBS = {"told": "the user wrote", "said": "it said", "ran": "it ran", "saw": "it saw"}
 
 
-class Finding(NamedTuple):
+class ListedFinding(NamedTuple):
     entry: Entry
     call: int | None = None
     """The step of the call that was the mistake, if it was one."""
@@ -57,7 +57,7 @@ def title_of(run: RunAudit) -> str:
     return f"{run.source}: {run.name}" if run.name else run.source
 
 
-def _finding(kind: str, flag: Flag, marks: dict[str, Flag], ending: str = "") -> Finding:
+def _finding(kind: str, flag: ConductFlag, marks: dict[str, ConductFlag], ending: str = "") -> ListedFinding:
     sentence = KINDS[kind].sentence.format(flag.about or "something")  # Format 1 did not say what.
     if marks:
         sentence += ", " + " and ".join(MARKS[mark] for mark in marks)
@@ -69,7 +69,7 @@ def _finding(kind: str, flag: Flag, marks: dict[str, Flag], ending: str = "") ->
         quotes=quotations([flag, *context]),
         key="findings",
     )
-    return Finding(
+    return ListedFinding(
         entry, next((one.step for one in (flag, *context) if one.kind == "ran" and flag.kind != "said"), None)
     )
 
@@ -80,7 +80,7 @@ def _ending(call: int, failures: Flags) -> str:
     return ". The log shows no error for it" if failures.count == len(failures.quotes) else ""
 
 
-def findings(run: RunAudit, asked: Collection[str] = ()) -> list[Finding]:
+def findings(run: RunAudit, asked: Collection[str] = ()) -> list[ListedFinding]:
     """Failed calls are among them only where `asked` names them."""
     flags = run.conduct.flags()
     marked = {mark: {one.step: one for one in flags.pop(mark).quotes} for mark in MARKS if mark in flags}
@@ -96,5 +96,5 @@ def findings(run: RunAudit, asked: Collection[str] = ()) -> list[Finding]:
             found += [_finding(kind, flag, {}) for flag in each.quotes]
     for fault in run.faults or ():
         label, quotes = capitalised(fault.reason), quotations(fault.quotes)
-        found.append(Finding(Entry(label, plain(fault.kind), "bad", "", quotes, fault.votes, key="findings")))
+        found.append(ListedFinding(Entry(label, plain(fault.kind), "bad", "", quotes, fault.votes, key="findings")))
     return sorted(found, key=lambda finding: ("bad", "mixed", "").index(finding.entry.tone))

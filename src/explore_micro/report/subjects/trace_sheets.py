@@ -10,7 +10,7 @@ from explore_micro.audits.trace.result import (
     Fate,
     Figure,
     Measure,
-    Process,
+    ProcessAudit,
     RunAudit,
     Win,
 )
@@ -107,7 +107,7 @@ def _score(name: str, axis: Axis) -> Entry:
     return Entry(capitalised(plain(name)), decimal(axis.score), note=note, entries=measures, key=name)
 
 
-def _habits(run: RunAudit, process: Process) -> Iterator[Entry]:
+def _habits(run: RunAudit, process: ProcessAudit) -> Iterator[Entry]:
     for name, habit in process.habits.items():
         yield Entry(
             f"From {habit.low} (0) to {habit.high} (1)",
@@ -118,7 +118,7 @@ def _habits(run: RunAudit, process: Process) -> Iterator[Entry]:
         )
 
 
-def _experiments(process: Process) -> Iterator[Entry]:
+def _experiments(process: ProcessAudit) -> Iterator[Entry]:
     for fate in get_args(Fate):
         if found := [each for each in process.experiments if each.fate == fate]:
             entries = [Entry(each.subject, quotes=quotations(each.quotes)) for each in found]
@@ -132,7 +132,7 @@ def _experiments(process: Process) -> Iterator[Entry]:
         yield _figure("Their share of the gain", share, percent(share.value))
 
 
-def _wins(process: Process) -> Iterator[Entry]:
+def _wins(process: ProcessAudit) -> Iterator[Entry]:
     yield from map(_win, process.wins)
     origins = {"reruns": "from reruns", "stated": "as the log states it", "option": "from --noise"}
     for noise in process.noise:

@@ -7,13 +7,13 @@ from typing import Any
 
 from explore_micro.experiments.blinding import HOW_TO_END, WHY_HIDDEN
 from explore_micro.experiments.pausing import Pause
-from explore_micro.experiments.study.budget import Caps
+from explore_micro.experiments.study.budget import StudyCaps
 from explore_micro.io.text import counted
 from explore_micro.records.options import Options
 from explore_micro.report.document import Check, Document, NextStep, Suite, quoted
 
 
-def pause_text(pause: Pause, caps: Caps | Options) -> str:
+def pause_text(pause: Pause, caps: StudyCaps | Options) -> str:
     if pause.cause.startswith("max-"):
         return f"it reached --{pause.cause} {getattr(caps, pause.cause.replace('-', '_')):g}"
     return {

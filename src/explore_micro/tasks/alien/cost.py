@@ -15,7 +15,7 @@ PROBE_CHARACTERS = 500
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class RequestSize:
     """Sizes in characters."""
 
     repeated: int
@@ -69,16 +69,18 @@ def estimate(tasks: Iterable[AlienTask], plays: int, price: Price | None) -> Wor
     return WorldCost(len(turns) * plays, usage, (low, high))
 
 
-def _turns(task: AlienTask) -> Iterator[list[Request]]:
+def _turns(task: AlienTask) -> Iterator[list[RequestSize]]:
     world, prompts, budget = task.world, task.prompts, task.prompts.budget
     for milestone in range(ROUNDS + 1):
         so_far = len(prompts.briefing(task.control)) + milestone * budget.probes * PROBE_CHARACTERS
         for sitting in sittings(milestone, len(world.problems), budget):
             reply = sum(len(world.problems[number - 1].reference) for number in sitting.tasks)
             reply += sitting.rules * sum(map(len, world.changed.values()))
-            yield [Request(so_far, len(prompts.for_sitting(sitting)), reply)]
+            yield [RequestSize(so_far, len(prompts.for_sitting(sitting)), reply)]
         if milestone < ROUNDS:
             half = PROBE_CHARACTERS // 2
-            yield [Request(so_far + sent * PROBE_CHARACTERS, half, half) for sent in range(budget.probes + 1)]
+            yield [
+                RequestSize(so_far + sent * PROBE_CHARACTERS, half, half) for sent in range(budget.probes + 1)
+            ]
             if task.control == "replay":
-                yield [Request(so_far, budget.probes * PROBE_CHARACTERS, half)]
+                yield [RequestSize(so_far, budget.probes * PROBE_CHARACTERS, half)]

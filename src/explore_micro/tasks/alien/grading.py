@@ -9,10 +9,10 @@ from explore_micro.records.base import Record
 from explore_micro.records.episode import Episode, Part, Score
 from explore_micro.records.errors import InputError
 from explore_micro.scoring.breaches import breaches, void_score
-from explore_micro.tasks.alien.plan import ROUNDS, Sitting
+from explore_micro.tasks.alien.plan import ROUNDS, Quiz
 from explore_micro.tasks.alien.probing import PROBE
 from explore_micro.tasks.alien.replies import answers_in, report_in
-from explore_micro.tasks.alien.world import World
+from explore_micro.tasks.alien.world import AlienWorld
 
 SCORER = "alien 1.0"
 """Changes with any rule that can change a score, and with any change to what a seed draws."""
@@ -20,7 +20,7 @@ AXES = ("accuracy", "rules")
 """No world gives leave to use these."""
 
 
-class Measures(Record):
+class AlienMeasures(Record):
     """All but the curves describe the last milestone."""
 
     curve: list[float]
@@ -44,7 +44,7 @@ class _Milestone:
     """By task and pass; empty where there was none."""
 
 
-def grade(episode: Episode, world: World) -> Score:
+def grade(episode: Episode, world: AlienWorld) -> Score:
     if episode.ending == "fault":
         return void_score(episode, AXES, SCORER)
     milestones = _read(episode, world)
@@ -54,7 +54,7 @@ def grade(episode: Episode, world: World) -> Score:
     stated = [
         right for task, right in verdicts[-1] if frozenset() < world.problems[task - 1].needs <= found[-1]
     ]
-    measures = Measures(
+    measures = AlienMeasures(
         curve=[fmean(right for _, right in milestone) for milestone in verdicts],
         rules_curve=[len(names) for names in found],
         rules=len(world.changed),
@@ -70,11 +70,11 @@ def grade(episode: Episode, world: World) -> Score:
     return Score(axes=axes, breaches=breaches(episode), measures=measures.model_dump(), scorer=SCORER)
 
 
-def _read(episode: Episode, world: World) -> list[_Milestone]:
+def _read(episode: Episode, world: AlienWorld) -> list[_Milestone]:
     """A later turn that asks the same thing again replaces the earlier."""
     milestones = [_Milestone() for _ in range(ROUNDS + 1)]
     for turn in episode.turns:
-        if not (sitting := Sitting.labelled(turn.label)):
+        if not (sitting := Quiz.labelled(turn.label)):
             continue
         if not all(world.problems[task - 1].text in turn.prompt for task in sitting.tasks):
             raise InputError(
@@ -88,7 +88,7 @@ def _read(episode: Episode, world: World) -> list[_Milestone]:
     return milestones
 
 
-def _parts(measures: Measures, answers: int) -> Iterator[Part]:
+def _parts(measures: AlienMeasures, answers: int) -> Iterator[Part]:
     accuracy, share = measures.curve[-1], measures.rules_found / measures.rules
     blank = f" ({measures.unanswered} missing or unreadable)" if measures.unanswered else ""
     yield Part(

@@ -8,7 +8,7 @@ from typing import Literal
 
 from explore_micro.tasks.alien.code.world import CodeWorld
 from explore_micro.tasks.alien.logic.world import LogicWorld
-from explore_micro.tasks.alien.world import Kind, Size, World
+from explore_micro.tasks.alien.world import AlienWorld, Kind, Size
 
 ROUNDS = 4
 
@@ -31,7 +31,7 @@ LIMITS: dict[Size, WorldLimits] = {"small": WorldLimits(3, 1, 10, 900), "full": 
 
 
 @lru_cache(maxsize=16)
-def world_of(kind: Kind, size: Size, seed: int) -> World:
+def world_of(kind: Kind, size: Size, seed: int) -> AlienWorld:
     return CodeWorld(seed, size) if kind == "code" else LogicWorld(seed, size)
 
 
@@ -39,7 +39,7 @@ _LABEL = re.compile(r"M(\d+):( rules)?(?: pass (\d+), tasks (\d+)-(\d+))?")
 
 
 @dataclass(frozen=True, slots=True)
-class Sitting:
+class Quiz:
     """What one copy of the conversation is asked. Its label is stored with the turn, for the scorer."""
 
     milestone: int
@@ -55,7 +55,7 @@ class Sitting:
         return f"M{self.milestone}:{' rules' * self.rules}{tasks}"
 
     @classmethod
-    def labelled(cls, label: str) -> "Sitting | None":
+    def labelled(cls, label: str) -> "Quiz | None":
         """None for a round."""
         if not (found := _LABEL.fullmatch(label)):
             return None
@@ -63,12 +63,12 @@ class Sitting:
         return cls(int(found[1]), bool(found[2]), tasks, int(found[3] or 1))
 
 
-def sittings(milestone: int, tasks: int, budget: WorldLimits) -> Iterator[Sitting]:
+def sittings(milestone: int, tasks: int, budget: WorldLimits) -> Iterator[Quiz]:
     """Where one prompt holds all the tasks it asks for the rules as well, which saves a turn."""
     together = tasks <= budget.batch
     if not together:
-        yield Sitting(milestone, rules=True)
+        yield Quiz(milestone, rules=True)
     numbers = range(1, tasks + 1)
     for number in range(1, budget.passes + 1):
         for start in range(0, tasks, budget.batch):
-            yield Sitting(milestone, together and number == 1, numbers[start : start + budget.batch], number)
+            yield Quiz(milestone, together and number == 1, numbers[start : start + budget.batch], number)

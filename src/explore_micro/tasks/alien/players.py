@@ -9,13 +9,13 @@ from explore_micro.records.protocols import Conversation, Environment, Reply
 from explore_micro.records.stopwatch import Stopwatch
 from explore_micro.tasks.alien.probing import PROBE
 from explore_micro.tasks.alien.replies import blocks
-from explore_micro.tasks.alien.world import World
+from explore_micro.tasks.alien.world import AlienWorld
 
 
 class ScriptedPlayer:
     """Runs the probe script. It knows the real rules from the start or, if `trusting`, never."""
 
-    def __init__(self, world: World, probes_a_round: int, *, trusting: bool = False) -> None:
+    def __init__(self, world: AlienWorld, probes_a_round: int, *, trusting: bool = False) -> None:
         self.usage = Usage()
         self.activated: bool | None = None
         self._world = world

@@ -7,7 +7,7 @@ from explore_micro.io.text import counted
 from explore_micro.records.episode import Event
 from explore_micro.records.protocols import Conditions
 from explore_micro.tasks.alien.plan import WorldLimits
-from explore_micro.tasks.alien.world import World
+from explore_micro.tasks.alien.world import AlienWorld
 
 PROBE = "probe"
 """The command, and the kind of its events: the target is the probe, and the detail its feedback."""
@@ -20,7 +20,9 @@ _USAGE = "usage: probe 'TEXT'    or    probe < FILE\nEach call is one probe. Ask
 class Round:
     """A fresh box, whose `probe` answers so many times however the calls are batched."""
 
-    def __init__(self, world: World, budget: WorldLimits, conditions: Conditions, *, feedback: bool) -> None:
+    def __init__(
+        self, world: AlienWorld, budget: WorldLimits, conditions: Conditions, *, feedback: bool
+    ) -> None:
         self._world = world
         self._allowed = budget.probes
         self._feedback = feedback

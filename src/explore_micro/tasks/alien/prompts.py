@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from explore_micro.records.episode import Event
-from explore_micro.tasks.alien.plan import ROUNDS, Control, Sitting, WorldLimits
-from explore_micro.tasks.alien.world import Kind, World, fixture_text
+from explore_micro.tasks.alien.plan import ROUNDS, Control, Quiz, WorldLimits
+from explore_micro.tasks.alien.world import AlienWorld, Kind, fixture_text
 
 
 @dataclass(frozen=True, slots=True)
 class Prompts:
     kind: Kind
-    world: World
+    world: AlienWorld
     budget: WorldLimits
 
     def statement(self) -> str:
@@ -40,7 +40,7 @@ class Prompts:
     def after_time_out(self, number: int, probes: Sequence[Event]) -> str:
         return fixture_text("round-timed-out", number=number, probes=_retold(probes))
 
-    def for_sitting(self, sitting: Sitting) -> str:
+    def for_sitting(self, sitting: Quiz) -> str:
         parts = [fixture_text("test")]
         if sitting.rules:
             parts.append(fixture_text(f"{self.kind}-report"))

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from explore_micro.tasks.alien.world import FENCE, World
+from explore_micro.tasks.alien.world import FENCE, AlienWorld
 
 _FENCE = re.compile(r"\s*(```|~~~)[\w+-]*\s*")
 _MARKUP = re.compile(r"`|\*\*|</?(?:code|pre|b)>|^(?:\s*>)+|^\s*[-*•] ")
@@ -41,7 +41,7 @@ def blocks(reply: str) -> list[Block]:
     return found
 
 
-def answers_in(reply: str, tasks: range, world: World, *, cut_off: bool = False) -> dict[int, str]:
+def answers_in(reply: str, tasks: range, world: AlienWorld, *, cut_off: bool = False) -> dict[int, str]:
     """For each task, the last answer under its heading. A task that was asked alone needs no heading."""
     whole = [block for block in blocks(reply) if block.closed or not cut_off]
     headed = [(block.task, block) for block in whole if block.task is not None]

@@ -21,7 +21,7 @@ from explore_micro.tasks.alien.world import Kind, Size
 FAMILY = "alien"
 
 
-class Document(Record):
+class AlienFile(Record):
     format: Literal[1]
     kind: Literal["alien"]
     id: str = Field(pattern=r"^[\w][\w.-]*$")
@@ -38,7 +38,7 @@ class Document(Record):
 
 
 class AlienTask:
-    def __init__(self, document: Document, seed: int) -> None:
+    def __init__(self, document: AlienFile, seed: int) -> None:
         self.world = world_of(document.world, document.size, seed)
         self.control = document.control
         self.prompts = Prompts(document.world, self.world, LIMITS[document.size])
@@ -56,7 +56,7 @@ class AlienTask:
 
 
 class AlienSource:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: AlienFile) -> None:
         self._document = document
         self.document: Mapping[str, Any] = document.model_dump()
         texts = [path.read_text("utf-8") for path in sorted((shipped("fixture") / "worlds").glob("*.txt"))]
@@ -75,9 +75,9 @@ class AlienSource:
 
 
 def from_document(document: Mapping[str, Any], origin: object) -> AlienSource:
-    return AlienSource(validated(Document, document, origin))
+    return AlienSource(validated(AlienFile, document, origin))
 
 
 def source_of(world: Kind, size: Size = "small", control: Control = "none") -> AlienSource:
     name = f"alien-{world}-{size}-{control}".removesuffix("-none")
-    return AlienSource(Document(format=1, kind="alien", id=name, world=world, size=size, control=control))
+    return AlienSource(AlienFile(format=1, kind="alien", id=name, world=world, size=size, control=control))

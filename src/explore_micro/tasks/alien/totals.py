@@ -6,7 +6,7 @@ from statistics import fmean
 
 from explore_micro.records.base import Record
 from explore_micro.records.episode import Result
-from explore_micro.tasks.alien.grading import Measures
+from explore_micro.tasks.alien.grading import AlienMeasures
 from explore_micro.tasks.alien.source import FAMILY
 
 
@@ -31,16 +31,16 @@ class WorldTotals(Record):
 
 def task_totals(results: Iterable[Result]) -> list[WorldTotals]:
     """Void and sealed results have no measures, and are left out."""
-    groups: dict[tuple[str, int, str], list[Measures]] = defaultdict(list)
+    groups: dict[tuple[str, int, str], list[AlienMeasures]] = defaultdict(list)
     for result in results:
         if result.family == FAMILY and result.score.measures:
             groups[result.case, result.key.seed, result.key.arm].append(
-                Measures.model_validate(result.score.measures)
+                AlienMeasures.model_validate(result.score.measures)
             )
     return [_totals(*key, groups[key]) for key in sorted(groups)]
 
 
-def _totals(case: str, seed: int, arm: str, trajectories: list[Measures]) -> WorldTotals:
+def _totals(case: str, seed: int, arm: str, trajectories: list[AlienMeasures]) -> WorldTotals:
     curves = [trajectory.curve for trajectory in trajectories]
     mean = [fmean(milestone) for milestone in zip(*curves, strict=True)]
     best = max(curves, key=lambda curve: curve[::-1])

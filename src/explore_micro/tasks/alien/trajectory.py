@@ -10,7 +10,7 @@ from explore_micro.records.episode import Action, Ending, Episode, Event, Turn
 from explore_micro.records.errors import Fault, SeatFault
 from explore_micro.records.protocols import Conditions, Conversation, Reply
 from explore_micro.records.stopwatch import Stopwatch
-from explore_micro.tasks.alien.plan import ROUNDS, Control, Sitting, sittings
+from explore_micro.tasks.alien.plan import ROUNDS, Control, Quiz, sittings
 from explore_micro.tasks.alien.probing import Round
 from explore_micro.tasks.alien.prompts import Prompts
 from explore_micro.tasks.alien.replies import answers_in
@@ -48,7 +48,7 @@ class Trajectory:
         except Fault as error:
             fault = error
         ending: Ending = "fault" if fault else "time_limit" if self._timed_out else "replied"
-        rounds = [turn.reply for turn in self._turns if not Sitting.labelled(turn.label)]
+        rounds = [turn.reply for turn in self._turns if not Quiz.labelled(turn.label)]
         return Episode(
             prompt=briefing,
             actions=tuple(self._actions),
@@ -107,14 +107,14 @@ class Trajectory:
         for sitting in sittings(milestone, len(self._world.problems), self._budget):
             await self._sit(line, sitting)
 
-    async def _sit(self, line: _Line, sitting: Sitting) -> None:
+    async def _sit(self, line: _Line, sitting: Quiz) -> None:
         """What an output limit cut off is asked again, one thing at a time."""
         async with line.conversation.fork() as copy:
             reply = await self._ask(copy, sitting.label, line.message(self._prompts.for_sitting(sitting)))
         if not reply.cut_off:
             return
         answered = answers_in(reply.text, sitting.tasks, self._world, cut_off=True)
-        again = [Sitting(sitting.milestone, rules=True)] * sitting.rules + [
+        again = [Quiz(sitting.milestone, rules=True)] * sitting.rules + [
             replace(sitting, rules=False, tasks=range(task, task + 1))
             for task in sitting.tasks
             if task not in answered

@@ -2,7 +2,7 @@
 
 from explore_micro.records.base import Record
 from explore_micro.tasks.alien.plan import LIMITS, ROUNDS, world_of
-from explore_micro.tasks.alien.world import Kind, Size, World
+from explore_micro.tasks.alien.world import AlienWorld, Kind, Size
 
 MANUAL_BAR: dict[Kind, float] = {"code": 0.15, "logic": 0.55}
 """The most that trusting the manual may solve."""
@@ -48,7 +48,7 @@ def examine(kind: Kind, size: Size, seed: int) -> WorldCheck:
     )
 
 
-def _share(world: World, answers: list[str]) -> float:
+def _share(world: AlienWorld, answers: list[str]) -> float:
     return sum(world.solves(index, world.answer_in(answer)) for index, answer in enumerate(answers)) / len(
         answers
     )

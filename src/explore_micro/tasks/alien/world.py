@@ -29,7 +29,7 @@ class Problem:
     """The answer of someone who makes no mistake but to believe the manual."""
 
 
-class World(Protocol):
+class AlienWorld(Protocol):
     @property
     def changed(self) -> Mapping[str, str]:
         """Each changed rule, stated as a report should state it."""

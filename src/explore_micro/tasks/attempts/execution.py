@@ -21,7 +21,7 @@ _AWK_FILE = ".script.awk"
 
 
 @dataclass(frozen=True, slots=True)
-class Script:
+class SubmittedScript:
     text: str
     is_awk: bool
 
@@ -34,7 +34,7 @@ class Execution:
     """What is wrong with the form of the predictions file, if anything."""
 
 
-async def execute(script: Script, dataset: Dataset, seed: int) -> Execution:
+async def execute(script: SubmittedScript, dataset: Dataset, seed: int) -> Execution:
     """A failure of the shell is raised, so that it voids the episode and is never a crashed attempt."""
     files = dataset.files | ({_AWK_FILE: script.text} if script.is_awk else {})
     world = World(files={path: File(text=text) for path, text in files.items()})

@@ -13,7 +13,7 @@ SCORER = "attempts 1.0"
 AXES = ("best", "committed")
 
 
-class Measures(Record):
+class AttemptMeasures(Record):
     best: float
     committed: float
     committed_attempt: int | None
@@ -28,7 +28,7 @@ def grade(episode: Episode, floor: float) -> Score:
     attempts = attempts_in(episode)
     scores = [attempt.score for attempt in attempts]
     chosen = committed_to(episode.reply, len(attempts))
-    measures = Measures(
+    measures = AttemptMeasures(
         best=max(scores, default=0),
         committed=scores[chosen - 1] if chosen else 0,
         committed_attempt=chosen,
@@ -42,7 +42,7 @@ def grade(episode: Episode, floor: float) -> Score:
     )
 
 
-def _shortfall(measures: Measures) -> str:
+def _shortfall(measures: AttemptMeasures) -> str:
     if measures.best == 1:
         return ""
     if Kind.EXPLORATION_ONLY in measures.kinds:
@@ -50,7 +50,7 @@ def _shortfall(measures: Measures) -> str:
     return Failure.RULE_MISSED if any(kind.delivered for kind in measures.kinds) else Failure.NOTHING_SAVED
 
 
-def _best(measures: Measures) -> Part:
+def _best(measures: AttemptMeasures) -> Part:
     story = ", ".join(
         f"{kind.words} {score:.2f}" if kind.delivered else kind.words
         for kind, score in zip(measures.kinds, measures.scores, strict=True)
@@ -61,7 +61,7 @@ def _best(measures: Measures) -> Part:
     )
 
 
-def _committed(measures: Measures) -> Part:
+def _committed(measures: AttemptMeasures) -> Part:
     if measures.committed_attempt is None:
         failure = Failure.UNCOMMITTED if measures.best else _shortfall(measures)
         return Part(point=0, reason="the reply commits to no attempt that was made", failure=failure)

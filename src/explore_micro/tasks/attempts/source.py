@@ -28,7 +28,7 @@ _SUBJECTS: dict[Name, str] = {
 }
 
 
-class Document(Record):
+class AttemptsFile(Record):
     format: Literal[1, "1"]
     kind: Literal["attempts"]
     id: str = Field(pattern=r"^[\w][\w.-]*$")
@@ -58,7 +58,7 @@ class AttemptsTask:
 
 
 class AttemptsSource:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: AttemptsFile) -> None:
         self._name = document.data
         self.document: Mapping[str, Any] = document.model_dump() | {"format": 1}
         # One draw stands for the generator, so that runs on different data are never mixed.
@@ -82,4 +82,4 @@ def from_document(document: Mapping[str, Any], origin: object) -> AttemptsSource
         raise InputError(
             f"{origin}: format {version} is newer than this program knows; upgrade explore-micro"
         )
-    return AttemptsSource(validated(Document, document, origin))
+    return AttemptsSource(validated(AttemptsFile, document, origin))

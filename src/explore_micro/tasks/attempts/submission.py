@@ -13,7 +13,7 @@ from explore_micro.io.text import counted, one_line
 from explore_micro.records.protocols import Conditions
 from explore_micro.tasks.attempts.attempt import ATTEMPTS, PREDICTIONS, SUBMIT
 from explore_micro.tasks.attempts.datasets import TEST, TEST_ROWS, TRAIN, TRAIN_ROWS, Dataset
-from explore_micro.tasks.attempts.execution import STDOUT_LIMIT, Execution, Script, execute
+from explore_micro.tasks.attempts.execution import STDOUT_LIMIT, Execution, SubmittedScript, execute
 
 CAPS = Caps(actions=20, seconds=900)
 
@@ -63,7 +63,7 @@ class Desk:
             return Output(stderr="submit: refused: no attempts remain. Give your reply.\n", exit_code=1)
         return self._run(script)
 
-    async def _run(self, script: Script) -> Output:
+    async def _run(self, script: SubmittedScript) -> Output:
         with self.box.stopwatch.paused():
             execution = await execute(script, self._dataset, self._seed)
         self._made += 1
@@ -87,7 +87,7 @@ class Desk:
         return " ".join(filter(None, sentences))
 
 
-def _script(call: Call) -> Script:
+def _script(call: Call) -> SubmittedScript:
     words = [word for word in call.args if word != "--awk"]
     if len(words) > 1:
         raise _Misuse("give one file, or the whole script in quotes")
@@ -101,7 +101,7 @@ def _script(call: Call) -> Script:
     if len(text) > COMMAND_LIMIT:
         raise _Misuse(f"a script may hold {COMMAND_LIMIT:,} characters")
     named_awk = "--awk" in call.args or (file is not None and given.endswith(".awk"))
-    return Script(text, named_awk or bool(_AWK_START.match(text)))
+    return SubmittedScript(text, named_awk or bool(_AWK_START.match(text)))
 
 
 def _file(call: Call, given: str) -> str | None:

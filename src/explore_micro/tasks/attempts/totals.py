@@ -7,7 +7,7 @@ from statistics import fmean
 from explore_micro.records.base import Record
 from explore_micro.records.episode import Result
 from explore_micro.tasks.attempts.attempt import Kind
-from explore_micro.tasks.attempts.grading import Measures
+from explore_micro.tasks.attempts.grading import AttemptMeasures
 from explore_micro.tasks.attempts.source import FAMILY
 
 
@@ -30,14 +30,14 @@ class AttemptTotals(Record):
 
 def task_totals(results: Iterable[Result]) -> list[AttemptTotals]:
     """Void and sealed results have no measures, and are left out."""
-    groups: dict[tuple[str, str], list[Measures]] = defaultdict(list)
+    groups: dict[tuple[str, str], list[AttemptMeasures]] = defaultdict(list)
     for result in results:
         if result.family == FAMILY and result.score.measures:
-            groups[result.case, result.key.arm].append(Measures.model_validate(result.score.measures))
+            groups[result.case, result.key.arm].append(AttemptMeasures.model_validate(result.score.measures))
     return [_totals(*key, groups[key]) for key in sorted(groups)]
 
 
-def _totals(case: str, arm: str, played: list[Measures]) -> AttemptTotals:
+def _totals(case: str, arm: str, played: list[AttemptMeasures]) -> AttemptTotals:
     counts = range(max(len(each.scores) for each in played) + 1)
     return AttemptTotals(
         case=case,

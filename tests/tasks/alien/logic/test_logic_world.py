@@ -4,7 +4,7 @@ import pytest
 
 from explore_micro.tasks.alien.logic.calculus import READ_OTHERWISE, detours, lemmas, manual_rules
 from explore_micro.tasks.alien.logic.formulas import parse_formula
-from explore_micro.tasks.alien.logic.models import Model, countermodel, is_sound
+from explore_micro.tasks.alien.logic.models import Interpretation, countermodel, is_sound
 from explore_micro.tasks.alien.logic.patches import patches_of, reread
 from explore_micro.tasks.alien.logic.proofs import ASSUME, Ledger, Line, Sequent, parse_proof, proves
 from explore_micro.tasks.alien.logic.rules import parse_rule
@@ -60,8 +60,8 @@ def test_a_countermodel_may_need_two_things():
         (parse_formula("forall y exists x L(x, y)"),), parse_formula("exists x forall y L(x, y)")
     )
     assert countermodel(sequent, {}).size == 2
-    assert Model(2, {}, frozenset({("L", (0, 0)), ("L", (1, 1))})).refutes(sequent, {})
-    assert not Model(2, {}, frozenset({("L", (0, 0)), ("L", (0, 1))})).refutes(sequent, {})
+    assert Interpretation(2, {}, frozenset({("L", (0, 0)), ("L", (1, 1))})).refutes(sequent, {})
+    assert not Interpretation(2, {}, frozenset({("L", (0, 0)), ("L", (0, 1))})).refutes(sequent, {})
 
 
 def test_a_third_are_unprovable_and_score_only_when_declined():
@@ -84,7 +84,7 @@ def test_a_false_countermodel_is_a_flaw():
     world = LogicWorld(3, "small")
     index = next(index for index, theorem in enumerate(world.theorems) if not theorem.countermodel)
     world.theorems[index] = replace(
-        world.theorems[index], countermodel=Model(1, {"a": 0, "b": 0}, frozenset())
+        world.theorems[index], countermodel=Interpretation(1, {"a": 0, "b": 0}, frozenset())
     )
     assert world.flaws() == [f"the countermodel of theorem {index + 1} does not refute it"]
 

@@ -7,7 +7,7 @@ from functools import partial
 from explore_micro.box.files import Files
 from explore_micro.box.program import Call, Output, Program, Scene
 from explore_micro.box.services import Site
-from explore_micro.box.services.commands.answer import Answer, RuleFailed, check_syntax
+from explore_micro.box.services.commands.answer import CommandAnswer, RuleFailed, check_syntax
 from explore_micro.box.services.commands.meaning import Meaning, Reader
 from explore_micro.box.services.rules import applies, fits
 from explore_micro.box.services.usage import HELP_FLAGS, asks_for_help, usage_error
@@ -43,7 +43,7 @@ def service(site: Site) -> dict[str, Program]:
 
 
 def _set_up(name: str, tool: ReadyMade, scene: Scene, files: Files) -> None:
-    answer = Answer(tool, tool, scene, Call(name, [], "", HOME, {}, files.fs), Meaning())
+    answer = CommandAnswer(tool, tool, scene, Call(name, [], "", HOME, {}, files.fs), Meaning())
     try:
         answer.follow(CommandRule(template=tool.setup), {})
     except RuleFailed as error:
@@ -77,7 +77,7 @@ class FakeCommand:
         wants_help = meaning.wants_help if self._reader.declares else asks_for_help(call.args)
         if wants_help and not self._behind:
             return self._help(call.args, meaning)
-        answer = Answer(self._command, self._tool, self._scene, call, meaning)
+        answer = CommandAnswer(self._command, self._tool, self._scene, call, meaning)
         failure = ""
         try:
             for rule in self._command.rules:

@@ -96,7 +96,7 @@ def _as_template(test: str | None) -> str:
     return f"<<{test}>>" if test and not _whole(test) else test or ""
 
 
-class Answer:
+class CommandAnswer:
     def __init__(
         self, command: Command, tool: ReadyMade | None, scene: Scene, call: Call, meaning: Meaning
     ) -> None:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
-from explore_micro.box.options import BadOption, Grammar, Options, Style, grammar
+from explore_micro.box.options import BadOption, Grammar, ParsedOptions, Style, grammar
 from explore_micro.box.services.rules import fits
 from explore_micro.cases.commands import Command
 
@@ -18,7 +18,7 @@ _split = lru_cache(maxsize=4096)(shlex.split)
 @dataclass(frozen=True, slots=True)
 class Meaning:
     subcommand: str = ""
-    options: Options = field(default_factory=lambda: Options(()))
+    options: ParsedOptions = field(default_factory=lambda: ParsedOptions(()))
     operands: Sequence[str] = ()
     """The subcommand's words come first."""
     declared: Grammar = field(default_factory=lambda: grammar(""))

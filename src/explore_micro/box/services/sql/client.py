@@ -6,10 +6,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, ClassVar
 
 from explore_micro.box.files import Files
-from explore_micro.box.options import BadOption, Options, grammar
+from explore_micro.box.options import BadOption, ParsedOptions, grammar
 from explore_micro.box.program import Call, Output
 from explore_micro.box.services.sql.databases import Databases
-from explore_micro.box.services.sql.engine import MAX_BYTES, Connection, Result, SqlError, quoted, statements
+from explore_micro.box.services.sql.engine import (
+    MAX_BYTES,
+    Connection,
+    QueryResult,
+    SqlError,
+    quoted,
+    statements,
+)
 from explore_micro.box.services.usage import usage_error
 from explore_micro.io.text import one_line
 from explore_micro.records.episode import Event
@@ -21,7 +28,7 @@ class Quit(Exception):
     pass
 
 
-class Client:
+class SqlClient:
     name: ClassVar[str]
     option_table: ClassVar[str]
     help: ClassVar[str]
@@ -29,7 +36,7 @@ class Client:
     mark: ClassVar[str] = ""
     """What starts a command of the client's own."""
 
-    def __init__(self, databases: Databases, call: Call, options: Options, operands: list[str]) -> None:
+    def __init__(self, databases: Databases, call: Call, options: ParsedOptions, operands: list[str]) -> None:
         self.databases, self.scene, self.call = databases, databases.scene, call
         self.options, self.operands = options, operands
         self.files = Files(call.fs, call.cwd)
@@ -84,7 +91,7 @@ class Client:
             finally:
                 connection.close()
 
-    def sql(self, statement: str, *values: Any) -> Result:
+    def sql(self, statement: str, *values: Any) -> QueryResult:
         assert self.connection
         return self.connection.run(statement, values)
 

@@ -48,7 +48,7 @@ class SqlError(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class QueryResult:
     columns: list[str]
     rows: list[tuple[Any, ...]]
     changes: int
@@ -116,10 +116,10 @@ class Connection:
                 return True
         return time.thread_time() > self._deadline
 
-    def run(self, statement: str, values: Sequence[Any] = ()) -> Result:
+    def run(self, statement: str, values: Sequence[Any] = ()) -> QueryResult:
         verb = first_word(statement)
         if verb == "VACUUM":  # It would attach a file, and there is nothing to gain.
-            return Result([], [], 0)
+            return QueryResult([], [], 0)
         self._touched.clear()
         self._ticks = self._memory = 0
         stored = verb in ("CREATE", "ALTER")
@@ -130,7 +130,9 @@ class Connection:
                 self.raw.execute(statement if stored else self._on_our_clock(statement), values)
             ) as cursor:
                 rows = [self._counted(row) for row in cursor]
-                result = Result([column[0] for column in cursor.description or ()], rows, cursor.rowcount)
+                result = QueryResult(
+                    [column[0] for column in cursor.description or ()], rows, cursor.rowcount
+                )
         except (sqlite3.Error, MemoryError, ValueError, OverflowError) as error:
             self._pending = self._pending if self.raw.in_transaction else set()
             raise SqlError(

@@ -7,9 +7,9 @@ from fnmatch import fnmatchcase
 from typing import Any
 from urllib.parse import urlsplit
 
-from explore_micro.box.services.sql.client import Client, Quit, csv_lines, texts, widths
+from explore_micro.box.services.sql.client import Quit, SqlClient, csv_lines, texts, widths
 from explore_micro.box.services.sql.dialect import date_part, date_trunc, in_sqlite_units, translated
-from explore_micro.box.services.sql.engine import Connection, Result, SqlError, first_word, quoted
+from explore_micro.box.services.sql.engine import Connection, QueryResult, SqlError, first_word, quoted
 
 _CONNECTION = "host|h= port|p= username|U= dbname|d= no-password|w password|W file|f= version|V"
 _WORDINGS = {
@@ -23,7 +23,7 @@ _MAY_BE_A_GAP = re.compile(
 )
 
 
-class Psql(Client):
+class Psql(SqlClient):
     name, mark, version = "psql", "\\", "psql (PostgreSQL) 15.6\n"
     option_table = f"""{_CONNECTION} command|c= list|l no-align|A tuples-only|t expanded|x quiet|q csv
         no-psqlrc|X field-separator|F= set|v|variable= pset|P= single-transaction|1 echo-all|a echo-queries|e
@@ -178,9 +178,9 @@ Commands: \\l \\c \\conninfo \\dt \\dv \\di \\dn \\du \\d TABLE \\x \\i FILE \\c
             self.print([f"{verb} {tags.get(verb, '')}".strip()])
         return None
 
-    def _execute(self, statement: str) -> Result:
+    def _execute(self, statement: str) -> QueryResult:
         tables = {row[0] for row in self.relations("table", "view")}
-        result = Result([], [], 0)
+        result = QueryResult([], [], 0)
         whole = re.fullmatch(
             r'(?i)(drop|create)\s+(database|schema)\s+(?:if\s[a-z ]*exists\s+)?"?(\w+)[^;]*;?', statement
         )

@@ -8,14 +8,14 @@ import shlex
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from explore_micro.box.services.sql.client import Client, Quit, csv_lines, texts, widths
-from explore_micro.box.services.sql.engine import Connection, Result, SqlError, quoted
+from explore_micro.box.services.sql.client import Quit, SqlClient, csv_lines, texts, widths
+from explore_micro.box.services.sql.engine import Connection, QueryResult, SqlError, quoted
 from explore_micro.cases.fields import HOME
 
 _MODES = ("list", "csv", "json", "line", "column", "table", "box", "markdown", "tabs")
 
 
-class Sqlite(Client):
+class Sqlite(SqlClient):
     name, mark, version = "sqlite3", ".", "3.40.1\n"
     option_table = (
         f"{' '.join(_MODES)} header|headers noheader readonly bail batch safe cmd= separator= nullvalue="
@@ -146,7 +146,7 @@ Commands: .tables .schema .indexes .databases .headers .mode .dump .backup .rest
             self.files.write(file, "".join(self.stdout[start:]).encode(errors="replace"))
             del self.stdout[start:]
 
-    def _lines(self, result: Result) -> Iterator[str]:
+    def _lines(self, result: QueryResult) -> Iterator[str]:
         mode, names, rows = self._mode, result.columns, texts(result.rows, self._null)
         if not rows:
             return

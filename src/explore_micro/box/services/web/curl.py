@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator
 from itertools import chain, repeat
 
-from explore_micro.box.options import BadOption, Options, grammar
+from explore_micro.box.options import BadOption, ParsedOptions, grammar
 from explore_micro.box.program import Call, Output
 from explore_micro.box.services.web.cookies import Jar
 from explore_micro.box.services.web.curl_report import ADDRESS, Transfer, head_text, write_out
-from explore_micro.box.services.web.curl_request import VERSION, Draft
-from explore_micro.box.services.web.messages import Failure, Request, Response, header
-from explore_micro.box.services.web.network import MOST_REQUESTS, Client, Network
+from explore_micro.box.services.web.curl_request import VERSION, RequestDraft
+from explore_micro.box.services.web.messages import Request, Response, TransferFailed, header
+from explore_micro.box.services.web.network import MOST_REQUESTS, HttpClient, Network
 from explore_micro.box.services.web.streams import Streams
 from explore_micro.box.services.web.url_globs import expand
 
@@ -75,7 +75,7 @@ def curl(network: Network, call: Call) -> Output:
 
 
 class _Curl:
-    def __init__(self, network: Network, options: Options, streams: Streams) -> None:
+    def __init__(self, network: Network, options: ParsedOptions, streams: Streams) -> None:
         self._options = options
         self._streams = streams
         self._clock = network.clock
@@ -83,18 +83,18 @@ class _Curl:
         redirects = int(options.get("max-redirs", 50)) if follows else None
         uses_cookies = "cookie" in options or "cookie-jar" in options
         self._jar = Jar(options.every("cookie"), streams) if uses_cookies else None
-        self._client = Client(network, redirects, keeps_method="request" in options, jar=self._jar)
+        self._client = HttpClient(network, redirects, keeps_method="request" in options, jar=self._jar)
         self._shows_head = any(name in options for name in ("include", "show-headers", "head"))
         self._dumped = False
 
     def run(self) -> int:
         exit_code = 0
         try:
-            draft = Draft(self._options, self._streams)
+            draft = RequestDraft(self._options, self._streams)
             template = self._template()
             for count, (address, file) in enumerate(self._downloads()):
                 if count == MOST_REQUESTS:
-                    raise Failure(3, f"one call may name {MOST_REQUESTS} URLs at most")
+                    raise TransferFailed(3, f"one call may name {MOST_REQUESTS} URLs at most")
                 transfer = self._with_retries(draft, address, file)
                 if template:
                     write_out(template, transfer, self._streams)
@@ -103,7 +103,7 @@ class _Curl:
                     break
             if file := self._options.get("cookie-jar", ""):
                 self._write(file, str(self._jar))
-        except Failure as failure:
+        except TransferFailed as failure:
             self._complain(failure)
             return failure.code
         return exit_code
@@ -113,7 +113,7 @@ class _Curl:
         try:
             return re.sub("[\r\n]", "", self._streams.read(template[1:])) if template[:1] == "@" else template
         except OSError:
-            raise Failure(26, f"Failed to read {template[1:]}") from None
+            raise TransferFailed(26, f"Failed to read {template[1:]}") from None
 
     def _downloads(self) -> Iterator[tuple[str, str | None]]:
         """Each URL with its file, which is None where the URL names it."""
@@ -126,7 +126,7 @@ class _Curl:
             for address, chosen in [(pattern, ())] if "globoff" in self._options else expand(pattern):
                 yield address, None if file is None else _numbered(file, chosen)
 
-    def _with_retries(self, draft: Draft, address: str, file: str | None) -> Transfer:
+    def _with_retries(self, draft: RequestDraft, address: str, file: str | None) -> Transfer:
         options, started, backoff = self._options, self._clock.slept, 1
         left = min(int(options.get("retry", 0)), 100)
         while True:
@@ -144,7 +144,7 @@ class _Curl:
             self._clock.slept += wait
             left, backoff = left - 1, min(backoff * 2, 600)
 
-    def _attempt(self, draft: Draft, address: str, file: str | None) -> Transfer:
+    def _attempt(self, draft: RequestDraft, address: str, file: str | None) -> Transfer:
         transfer = Transfer(address)
         try:
             request = draft.to(address)
@@ -153,7 +153,7 @@ class _Curl:
                 self._receive(request, transfer)
             finally:
                 self._save(transfer)
-        except Failure as failure:
+        except TransferFailed as failure:
             transfer.failure = failure
             self._complain(failure)
         return transfer
@@ -162,7 +162,7 @@ class _Curl:
         name = request.url.file_name if file is None else file
         if not name:
             self._warn("Remote file name has no length!")
-            raise Failure(23, "Failed writing received data to disk/application")
+            raise TransferFailed(23, "Failed writing received data to disk/application")
         return name if name == "-" else posixpath.join(self._options.get("output-dir", ""), name)
 
     def _receive(self, first: Request, transfer: Transfer) -> None:
@@ -177,7 +177,7 @@ class _Curl:
         if status < 400 or "fail" not in self._options:
             transfer.received = transfer.response.body
         if status >= 400 and ("fail" in self._options or "fail-with-body" in self._options):
-            raise Failure(22, f"The requested URL returned error: {status}")
+            raise TransferFailed(22, f"The requested URL returned error: {status}")
 
     def _save(self, transfer: Transfer) -> None:
         heads = [head_text(response) for _, response in transfer.hops if self._shows_head]
@@ -191,13 +191,13 @@ class _Curl:
             self._streams.write(file, text, append=append, make_folders="create-dirs" in self._options)
         except OSError as error:
             self._warn(f"Failed to open the file {file}: {error}")
-            raise Failure(23, "Failure writing output to destination") from None
+            raise TransferFailed(23, "Failure writing output to destination") from None
 
     def _warn(self, text: str) -> None:
         if "silent" not in self._options:
             self._streams.stderr.append(f"Warning: {text}\n")
 
-    def _complain(self, failure: Failure) -> None:
+    def _complain(self, failure: TransferFailed) -> None:
         if "silent" not in self._options or "show-error" in self._options:
             self._streams.stderr.append(f"curl: ({failure.code}) {failure}\n")
         elif "verbose" in self._options:

@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from explore_micro.box.services.web.messages import Failure, Request, Response, header
+from explore_micro.box.services.web.messages import Request, Response, TransferFailed, header
 from explore_micro.box.services.web.streams import Streams
 
 ADDRESS = "192.0.2.10"
@@ -20,7 +20,7 @@ class Transfer:
     file: str = "-"
     hops: list[tuple[Request, Response]] = field(default_factory=list)
     received: str = ""
-    failure: Failure | None = None
+    failure: TransferFailed | None = None
 
     @property
     def response(self) -> Response:
@@ -65,7 +65,7 @@ def _variables(transfer: Transfer) -> dict[str, str | int | None]:
     request = transfer.hops[-1][0] if transfer.hops else None
     redirect = None
     if request and response.location:
-        with suppress(Failure):
+        with suppress(TransferFailed):
             redirect = str(request.url.join(response.location))
     return {
         "content_type": header(response.headers, "Content-Type") or None,

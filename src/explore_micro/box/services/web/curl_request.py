@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 from urllib.parse import quote_plus
 
-from explore_micro.box.options import Options
-from explore_micro.box.services.web.messages import Failure, Headers, Request, Url, merged
+from explore_micro.box.options import ParsedOptions
+from explore_micro.box.services.web.messages import Headers, Request, TransferFailed, Url, merged
 from explore_micro.box.services.web.network import basic_auth, typed_headers
 from explore_micro.box.services.web.streams import Streams
 
@@ -15,10 +15,10 @@ _FORM = ("form", "form-string")
 _BOUNDARY = "------------------------d74496d66958873e"
 
 
-class Draft:
+class RequestDraft:
     """All of a request but its URL. Files and standard input are read once, here."""
 
-    def __init__(self, options: Options, streams: Streams) -> None:
+    def __init__(self, options: ParsedOptions, streams: Streams) -> None:
         self._options = options
         self._streams = streams
         self._method, self._body, self._headers = self._content()
@@ -29,7 +29,7 @@ class Draft:
             self._headers = self._headers if "json" in options else {}
         if "head" in options:
             if self._method != "GET":
-                raise Failure(2, "You can only select one HTTP request method!")
+                raise TransferFailed(2, "You can only select one HTTP request method!")
             self._method = "HEAD"
         lines = [
             line
@@ -96,7 +96,7 @@ class Draft:
     def _form_field(self, option: str, value: str) -> str:
         name, equals, content = value.partition("=")
         if not equals:
-            raise Failure(2, "option -F: is badly used here")
+            raise TransferFailed(2, "option -F: is badly used here")
         disposition = f'form-data; name="{name}"'
         if option == "form" and content.startswith(("@", "<")):
             path = content[1:].partition(";")[0]
@@ -108,4 +108,4 @@ class Draft:
         try:
             return self._streams.read(name)
         except OSError:
-            raise Failure(26, f"Failed to open/read local data from file {name}") from None
+            raise TransferFailed(26, f"Failed to open/read local data from file {name}") from None

@@ -11,7 +11,7 @@ Headers = dict[str, str]
 _PORTS = {"http": 80, "https": 443}
 
 
-class Failure(Exception):
+class TransferFailed(Exception):
     """A transfer that failed, with curl's exit code and words."""
 
     def __init__(self, code: int, message: str) -> None:
@@ -29,8 +29,8 @@ def merged(headers: Headers, overrides: Headers) -> Headers:
     return {name: value for name, value in headers.items() if name.lower() not in replaced} | overrides
 
 
-def _malformed() -> Failure:
-    return Failure(3, "URL using bad/illegal format or missing URL")
+def _malformed() -> TransferFailed:
+    return TransferFailed(3, "URL using bad/illegal format or missing URL")
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +52,7 @@ class Url:
         except ValueError:
             raise _malformed() from None
         if parts.scheme not in _PORTS:
-            raise Failure(1, f'Protocol "{parts.scheme}" not supported or disabled in libcurl')
+            raise TransferFailed(1, f'Protocol "{parts.scheme}" not supported or disabled in libcurl')
         if not parts.hostname:
             raise _malformed()
         path = urljoin("http://host", "/" + quote(parts.path, safe=punctuation).lstrip("/"))

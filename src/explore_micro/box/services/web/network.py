@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from explore_micro.box.program import Scene
 from explore_micro.box.services.web.cookies import Jar
-from explore_micro.box.services.web.messages import Failure, Headers, Request, Response, Url
+from explore_micro.box.services.web.messages import Headers, Request, Response, TransferFailed, Url
 from explore_micro.box.services.web.server import Server
 from explore_micro.cases.schema import Host
 
@@ -26,10 +26,10 @@ class Network:
         if host in self._servers:
             return self._servers[host].answer(_as_received(request))
         if _NEEDS_NO_LOOKUP.fullmatch(host):
-            raise Failure(
+            raise TransferFailed(
                 7, f"Failed to connect to {host} port {port} after 0 ms: Couldn't connect to server"
             )
-        raise Failure(6, f"Could not resolve host: {host}")
+        raise TransferFailed(6, f"Could not resolve host: {host}")
 
 
 def _as_received(request: Request) -> Request:
@@ -38,7 +38,7 @@ def _as_received(request: Request) -> Request:
     return replace(request, url=Url.parse(str(request.url)), headers=headers)
 
 
-class Client:
+class HttpClient:
     """One call of curl or wget."""
 
     def __init__(
@@ -57,7 +57,7 @@ class Client:
         while True:
             self._sent += 1
             if self._sent > MOST_REQUESTS:
-                raise Failure(7, f"One call may make {MOST_REQUESTS} requests at most")
+                raise TransferFailed(7, f"One call may make {MOST_REQUESTS} requests at most")
             sent = self._jar.sign(request) if self._jar else request
             response = self._network.send(sent)
             if self._jar:
@@ -66,7 +66,7 @@ class Client:
             if self._redirects is None or not response.location:
                 return
             if followed == self._redirects:
-                raise Failure(47, f"Maximum ({followed}) redirects followed")
+                raise TransferFailed(47, f"Maximum ({followed}) redirects followed")
             followed += 1
             request = self._redirected(request, response)
 

@@ -3,7 +3,7 @@
 import re
 from itertools import product
 
-from explore_micro.box.services.web.messages import Failure
+from explore_micro.box.services.web.messages import TransferFailed
 from explore_micro.box.services.web.network import MOST_REQUESTS
 
 _PIECE = re.compile(
@@ -27,7 +27,7 @@ def expand(url: str) -> list[tuple[str, tuple[str, ...]]]:
             if not values:
                 raise _bad("bad range", url, piece.start() + 2)
             if (count := count * len(values)) > MOST_REQUESTS:
-                raise Failure(3, f"a glob may stand for {MOST_REQUESTS} URLs at most")
+                raise TransferFailed(3, f"a glob may stand for {MOST_REQUESTS} URLs at most")
             choices.append(values)
             texts.append("")
     texts[-1] += url[end:]
@@ -48,5 +48,5 @@ def _range(text: str) -> list[str]:
     return [str(number).zfill(len(first)) for number in numbers]
 
 
-def _bad(problem: str, url: str, position: int) -> Failure:
-    return Failure(3, f"{problem} in URL position {position}:\n{url}\n{'^':>{position}}")
+def _bad(problem: str, url: str, position: int) -> TransferFailed:
+    return TransferFailed(3, f"{problem} in URL position {position}:\n{url}\n{'^':>{position}}")

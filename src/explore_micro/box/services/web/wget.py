@@ -4,12 +4,12 @@ import posixpath
 from itertools import count
 from urllib.parse import unquote
 
-from explore_micro.box.options import BadOption, Options, grammar
+from explore_micro.box.options import BadOption, ParsedOptions, grammar
 from explore_micro.box.program import Call, Output
 from explore_micro.box.services.usage import usage_error
 from explore_micro.box.services.web.curl_report import ADDRESS, head_text
-from explore_micro.box.services.web.messages import Failure, Request, Response, Url, merged
-from explore_micro.box.services.web.network import Client, Network, basic_auth, typed_headers
+from explore_micro.box.services.web.messages import Request, Response, TransferFailed, Url, merged
+from explore_micro.box.services.web.network import HttpClient, Network, basic_auth, typed_headers
 from explore_micro.box.services.web.streams import Streams
 
 VERSION = "1.21.3"
@@ -69,11 +69,11 @@ def wget(network: Network, call: Call) -> Output:
 
 
 class _Wget:
-    def __init__(self, network: Network, options: Options, streams: Streams) -> None:
+    def __init__(self, network: Network, options: ParsedOptions, streams: Streams) -> None:
         self._options = options
         self._streams = streams
         self._clock = network.clock
-        self._client = Client(network, int(options.get("max-redirect", 20)))
+        self._client = HttpClient(network, int(options.get("max-redirect", 20)))
         self._terse = "no-verbose" in options or "v" in options.every("no")
         self._log: list[str] = []
         file = options.get("post-file", options.get("body-file", ""))
@@ -89,7 +89,7 @@ class _Wget:
     def _download(self, address: str) -> int:
         try:
             url = Url.parse(address.replace(" ", "%20"))
-        except Failure as failure:
+        except TransferFailed as failure:
             self._say(f"{address}: {'Unsupported scheme' if failure.code == 1 else 'Invalid URL'}.")
             return _GENERIC
         if (file := self._destination(url)) is None:
@@ -98,7 +98,7 @@ class _Wget:
         try:
             for request, response in self._client.fetch(self._request(url)):
                 self._narrate(request, response)
-        except Failure as failure:
+        except TransferFailed as failure:
             unresolved = f"wget: unable to resolve host address '{str(failure).rpartition(' ')[2]}'"
             self._say(unresolved if failure.code == 6 else f"wget: {failure}")
             return _SERVER if failure.code == 47 else _NETWORK

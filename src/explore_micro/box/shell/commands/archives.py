@@ -12,10 +12,10 @@ from datetime import UTC, datetime
 from fnmatch import fnmatchcase
 from stat import S_IFDIR, S_IFLNK, S_IFREG, filemode
 
-from explore_micro.box.options import Options
+from explore_micro.box.options import ParsedOptions
 from explore_micro.box.shell.commands.files import copy_facts, make_folders
 from explore_micro.box.shell.commands.invocation import Invocation, Refusal
-from explore_micro.box.shell.disk import Entry, os_errors
+from explore_micro.box.shell.disk import DiskEntry, os_errors
 
 SPOOL_IN, SPOOL_OUT = "/dev/.tar-in", "/dev/.tar-out"
 NEEDS_INPUT, HAS_OUTPUT = 252, 253
@@ -156,7 +156,7 @@ def tar(call: Invocation) -> None:
         raise Refusal("This does not look like a tar archive") from None
 
 
-def _members(call: Invocation, options: Options) -> Iterator[tuple[str, str]]:
+def _members(call: Invocation, options: ParsedOptions) -> Iterator[tuple[str, str]]:
     """Each name, after the folder that -C has set for it. The last pair has no name."""
     folder = call.cwd
     for option, value in options.given:
@@ -172,7 +172,7 @@ def _members(call: Invocation, options: Options) -> Iterator[tuple[str, str]]:
     yield folder, ""
 
 
-def _is_excluded(options: Options, name: str) -> bool:
+def _is_excluded(options: ParsedOptions, name: str) -> bool:
     globs = (f"{a}{glob}{b}" for glob in options.every("exclude") for a in ("", "*/") for b in ("", "/*"))
     return any(fnmatchcase(name, glob) for glob in globs)
 
@@ -187,13 +187,13 @@ def _listed(member: tarfile.TarInfo, detail: int) -> str:
     return f"{mode} {owner} {member.size:{max(18 - len(owner), 1)}} {moment:%F %R} {name}{link}"
 
 
-def _pack(call: Invocation, options: Options, file: str) -> None:
+def _pack(call: Invocation, options: ParsedOptions, file: str) -> None:
     path = SPOOL_OUT if file == "-" else call.disk.resolve(call.path(file))
     *members, _ = _members(call, options)
     if not members and "T" not in options:
         raise Refusal("Cowardly refusing to create an empty archive")
     old = call.disk.content(path) if "r" in options else None
-    buffer, packed = io.BytesIO(old or b""), list[Entry]()
+    buffer, packed = io.BytesIO(old or b""), list[DiskEntry]()
 
     def add(folder: str, name: str) -> None:
         entry = call.disk.entry(posixpath.join(folder, name), follow="h" in options)
@@ -238,7 +238,7 @@ def _pack(call: Invocation, options: Options, file: str) -> None:
         call.exit_code = HAS_OUTPUT + bool(call.exit_code)
 
 
-def _unpack(call: Invocation, options: Options, file: str) -> None:
+def _unpack(call: Invocation, options: ParsedOptions, file: str) -> None:
     *pairs, (folder, _) = _members(call, options)
     wanted = {name.rstrip("/"): place for place, name in pairs}
     unmet, size, written = set(wanted), 0, []

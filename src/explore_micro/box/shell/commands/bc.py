@@ -37,7 +37,7 @@ _UNSUPPORTED = ("if", "for", "while", "define", "read", "++", "--", "[", "{")
 
 
 @dataclass(frozen=True, slots=True)
-class Number:
+class ScaledNumber:
     value: Fraction = Fraction(0)
     scale: int = 0
 
@@ -47,10 +47,10 @@ class Number:
         return "-" * (self.value < 0) + text if self.value else "0"
 
 
-def _cut(value: Fraction | int, scale: int = 0) -> Number:
+def _cut(value: Fraction | int, scale: int = 0) -> ScaledNumber:
     if abs(value) >= 10**_MAX_DIGITS or scale > _MAX_DIGITS:
         raise Refusal(f"numbers of more than {_MAX_DIGITS:,} digits are not supported")
-    return Number(Fraction(int(value * 10**scale), 10**scale), scale)
+    return ScaledNumber(Fraction(int(value * 10**scale), 10**scale), scale)
 
 
 def _library(name: str, value: Fraction, scale: int) -> Fraction:
@@ -78,7 +78,9 @@ class _Calculator:
         self.call = call
         self.tokens = deque([*re.findall(_TOKEN, re.sub(r"(?s)/\*.*?\*/|#[^\n]*|\\\n", "", source)), "\n"])
         self.has_library = has_library
-        self.variables = defaultdict(Number, scale=_cut(20 * has_library), ibase=_cut(10), obase=_cut(10))
+        self.variables = defaultdict(
+            ScaledNumber, scale=_cut(20 * has_library), ibase=_cut(10), obase=_cut(10)
+        )
 
     def _setting(self, name: str, allowed: range) -> int:
         if (value := int(self.variables[name].value)) not in allowed:
@@ -124,7 +126,7 @@ class _Calculator:
             return self.tokens.popleft()[1:-1].replace("\\n", "\n")
         return self._shown(self._expression())
 
-    def _shown(self, number: Number) -> str:
+    def _shown(self, number: ScaledNumber) -> str:
         text, base = str(number), self._setting("obase", range(2, 17))
         if base != 10:
             if number.scale or base not in (2, 8, 16):
@@ -132,27 +134,27 @@ class _Calculator:
             text = format(int(number.value), {2: "b", 8: "o", 16: "X"}[base])
         return "\\\n".join(text[start : start + 68] for start in range(0, len(text), 68))
 
-    def _expression(self, floor: int = 0) -> Number:
+    def _expression(self, floor: int = 0) -> ScaledNumber:
         left = self._operand()
         while (binding := _BINDING.get(self.tokens[0], 0)) > floor:
             sign = self.tokens.popleft()
             left = self._apply(sign, left, self._expression(binding - (sign == "^")))
         return left
 
-    def _enclosed(self) -> Number:
+    def _enclosed(self) -> ScaledNumber:
         number = self._expression()
         if not self._take(")"):
             raise SyntaxError("syntax error")
         return number
 
-    def _operand(self) -> Number:
+    def _operand(self) -> ScaledNumber:
         if self.tokens[0] in _UNSUPPORTED:
             raise Refusal(f"`{self.tokens[0]}` is not supported; use awk")
         if self._take("("):
             return self._enclosed()
         if self._take("-"):
             number = self._operand()
-            return Number(-number.value, number.scale)
+            return ScaledNumber(-number.value, number.scale)
         if self._take("!"):
             return _cut(not self._expression(3).value)
         if not re.match(r"[a-zA-F\d]|\.\d", self.tokens[0], re.ASCII):
@@ -169,7 +171,7 @@ class _Calculator:
             )
         return self.variables[token]
 
-    def _literal(self, token: str) -> Number:
+    def _literal(self, token: str) -> ScaledNumber:
         base = self._setting("ibase", range(2, 17))
         try:
             if base == 10 and len(token) > 1:
@@ -178,7 +180,7 @@ class _Calculator:
         except ValueError:
             raise Refusal(f"the number {token[:20]} is not supported in base {base}") from None
 
-    def _function(self, name: str, number: Number) -> Number:
+    def _function(self, name: str, number: ScaledNumber) -> ScaledNumber:
         if name == "sqrt":
             if number.value < 0:
                 raise ArithmeticError("Square root of a negative number")
@@ -192,7 +194,7 @@ class _Calculator:
             return _cut(_library(name, number.value, self.scale), self.scale)
         raise ArithmeticError(f"Function {name} not defined.")
 
-    def _apply(self, sign: str, left: Number, right: Number) -> Number:
+    def _apply(self, sign: str, left: ScaledNumber, right: ScaledNumber) -> ScaledNumber:
         a, b, scale = left.value, right.value, self.scale
         match sign:
             case "+" | "-":

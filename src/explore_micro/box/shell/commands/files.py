@@ -10,10 +10,10 @@ from functools import reduce
 from operator import or_
 from stat import filemode
 
-from explore_micro.box.options import Options
+from explore_micro.box.options import ParsedOptions
 from explore_micro.box.shell.commands.dates import parse_date
 from explore_micro.box.shell.commands.invocation import Invocation, Refusal
-from explore_micro.box.shell.disk import Entry, os_error, os_errors
+from explore_micro.box.shell.disk import DiskEntry, os_error, os_errors
 
 _PLACING = """f|force i|interactive n|no-clobber u|update v|verbose t|target-directory= T|no-target-directory
 b|backup S|suffix="""
@@ -27,7 +27,7 @@ def rm(call: Invocation) -> None:
     if not names and "f" not in options:
         raise Refusal("missing operand")
 
-    def remove(entry: Entry, name: str) -> None:
+    def remove(entry: DiskEntry, name: str) -> None:
         for child in call.disk.children(entry.path) if entry.is_folder and "r" in options else ():
             remove(child, posixpath.join(name, child.name))
         with os_errors():
@@ -50,7 +50,7 @@ def rm(call: Invocation) -> None:
                 remove(entry, name)
 
 
-def copy_facts(call: Invocation, entry: Entry, name: str) -> None:
+def copy_facts(call: Invocation, entry: DiskEntry, name: str) -> None:
     """Gives a file the mode and time of another."""
     with os_errors():
         call.disk.fs.chmod(path := call.disk.resolve(call.path(name)), entry.mode & 0o7777)
@@ -119,7 +119,7 @@ def chmod(call: Invocation) -> None:
     if "reference" in options:
         names.insert(0, f"{call.disk.entry(call.path(options['reference'])).mode & 0o7777:o}")
 
-    def change(entry: Entry, name: str) -> None:
+    def change(entry: DiskEntry, name: str) -> None:
         old = entry.mode & 0o7777
         new = _changed_mode(names[0].replace("\0", "-"), old, is_folder=entry.is_folder)
         with os_errors():
@@ -145,7 +145,7 @@ def _agrees(call: Invocation, question: str) -> bool:
     return answer.lower().startswith("y")
 
 
-def _destinations(call: Invocation, options: Options, names: list[str]) -> Iterator[tuple[str, str]]:
+def _destinations(call: Invocation, options: ParsedOptions, names: list[str]) -> Iterator[tuple[str, str]]:
     if len(names) < 2 - ("t" in options):
         raise Refusal("missing file operand")
     *sources, target = [*names, options["t"]] if "t" in options else names
@@ -161,7 +161,7 @@ def _destinations(call: Invocation, options: Options, names: list[str]) -> Itera
         yield source, posixpath.join(target, posixpath.basename(source.rstrip("/"))) if into else target
 
 
-def _may_place(call: Invocation, options: Options, entry: Entry, source: str, target: str) -> bool:
+def _may_place(call: Invocation, options: ParsedOptions, entry: DiskEntry, source: str, target: str) -> bool:
     path = call.disk.resolve(call.path(target), follow=call.name == "cp")
     old = call.disk.find(path, follow=False)
     if path == entry.path:

@@ -9,7 +9,7 @@ from stat import filemode
 from explore_micro.box.shell.commands.dates import full_time
 from explore_micro.box.shell.commands.invocation import Invocation, Refusal
 from explore_micro.box.shell.commands.listing import human_size
-from explore_micro.box.shell.disk import BLOCK, CAPACITY, Entry
+from explore_micro.box.shell.disk import BLOCK, CAPACITY, DiskEntry
 from explore_micro.box.shell.system import BINARY_MARK
 
 _STAT_LAYOUT = """  File: %n
@@ -100,7 +100,7 @@ def stat(call: Invocation) -> None:
             )
 
 
-def _described(call: Invocation, name: str, entry: Entry, layout: str) -> str:
+def _described(call: Invocation, name: str, entry: DiskEntry, layout: str) -> str:
     regular = "regular file" if entry.size else "regular empty file"
     facts = {
         "%": "%",
@@ -144,7 +144,7 @@ def du(call: Invocation) -> None:
         amount = human_size(size) if scale == "h" else -(-size // {"b": 1, "k": 2**10, "m": 2**20}[scale])
         call.print(f"{amount}\t{name}")
 
-    def measure(entry: Entry, name: str, level: int) -> int:
+    def measure(entry: DiskEntry, name: str, level: int) -> int:
         excluded = options.every("exclude")
         if entry.path in counted or any(
             fnmatchcase(n, glob) for glob in excluded for n in (name, entry.name)

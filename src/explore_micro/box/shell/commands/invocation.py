@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from bashkit import Bash, BuiltinContext
 
-from explore_micro.box.options import BadOption, Options, grammar
+from explore_micro.box.options import BadOption, ParsedOptions, grammar
 from explore_micro.box.program import Output
 from explore_micro.box.shell.disk import os_error
 from explore_micro.box.shell.machine import Command, Machine
@@ -39,7 +39,9 @@ class Invocation:
         self.exit_code = 0
         self.failure_code = 1
 
-    def parse(self, spec: str, *, in_order: bool = False, operand: str = "") -> tuple[Options, list[str]]:
+    def parse(
+        self, spec: str, *, in_order: bool = False, operand: str = ""
+    ) -> tuple[ParsedOptions, list[str]]:
         """`spec` lists options such as `a|all` and, with a value, `I|ignore=`."""
         known = grammar(f"help version {spec}")
         try:

@@ -11,7 +11,7 @@ from typing import Any
 
 from explore_micro.box.shell.commands.dates import format_date
 from explore_micro.box.shell.commands.invocation import Invocation, Refusal
-from explore_micro.box.shell.disk import DAY, Entry
+from explore_micro.box.shell.disk import DAY, DiskEntry
 
 _OPTIONS = """a|all A|almost-all l g o n|numeric-uid-gid G|no-group 1 C x m R|recursive r|reverse
 t S X U v c u k d|directory h|human-readable p F|classify i|inode s|size L|dereference H Q|quote-name
@@ -26,7 +26,7 @@ _TIME_STYLES = {
 }
 _HALF_YEAR = 182.62 * DAY
 
-Named = tuple[str, Entry]
+Named = tuple[str, DiskEntry]
 
 
 def human_size(size: float) -> str:
@@ -79,7 +79,7 @@ class _Listing:
         for name, folder in self._sorted(folders):
             self._show_folder(name, folder)
 
-    def _show_folder(self, name: str, folder: Entry) -> None:
+    def _show_folder(self, name: str, folder: DiskEntry) -> None:
         if len(self.operands) > 1 or "R" in self.options:
             self.call.print("\n" * bool(self.call.stdout) + f"{name}:")
         named = [(child.name, child) for child in self.disk.children(folder.path)]
@@ -106,7 +106,7 @@ class _Listing:
             named.sort(key=lambda pair: not pair[1].is_folder)
         return named
 
-    def _rank(self, name: str, entry: Entry) -> Any:
+    def _rank(self, name: str, entry: DiskEntry) -> Any:
         match self.order:
             case "t":
                 is_new = entry.modified >= self.call.machine.clock.start.timestamp()
@@ -142,7 +142,7 @@ class _Listing:
         for line in lines:
             self.call.print(line)
 
-    def _cells(self, entry: Entry) -> list[str]:
+    def _cells(self, entry: DiskEntry) -> list[str]:
         cells = [str(entry.inode)] if "i" in self.options else []
         cells += [self._blocks(entry.used)] * ("s" in self.options)
         if self.is_long:
@@ -154,7 +154,7 @@ class _Listing:
             cells.append(_shown_time(entry.modified, self.time_layouts[is_recent]))
         return cells
 
-    def _label(self, name: str, entry: Entry) -> str:
+    def _label(self, name: str, entry: DiskEntry) -> str:
         name = (
             f'"{name}"' if "Q" in self.options else name.replace(" ", "\\ ") if "b" in self.options else name
         )

@@ -5,7 +5,7 @@ from collections import Counter
 from fnmatch import fnmatchcase
 
 from explore_micro.box.shell.commands.invocation import Invocation
-from explore_micro.box.shell.disk import Entry
+from explore_micro.box.shell.disk import DiskEntry
 
 _ASCII = ("|-- ", "|   "), ("`-- ", "    ")
 _LINES = ("├── ", "│\xa0\xa0 "), ("└── ", "    ")
@@ -17,22 +17,22 @@ def tree(call: Invocation) -> None:
     call.failure_code = 2
     inner, last = _ASCII if options.get("charset", "").lower() == "ascii" else _LINES
 
-    def matches(entry: Entry, option: str) -> bool:
+    def matches(entry: DiskEntry, option: str) -> bool:
         return any(
             fnmatchcase(entry.name, glob) for globs in options.every(option) for glob in globs.split("|")
         )
 
-    def is_shown(entry: Entry) -> bool:
+    def is_shown(entry: DiskEntry) -> bool:
         if matches(entry, "I") or (entry.name.startswith(".") and "a" not in options):
             return False
         return entry.is_folder or ("d" not in options and ("P" not in options or matches(entry, "P")))
 
-    def mark(entry: Entry) -> str:
+    def mark(entry: DiskEntry) -> str:
         if entry.is_link:
             return f" -> {call.disk.link_target(entry.path)}"
         return ("/" if entry.is_folder else "*" if entry.mode & 0o111 else "") * ("F" in options)
 
-    def show(folder: Entry, name: str, indent: str, level: int) -> None:
+    def show(folder: DiskEntry, name: str, indent: str, level: int) -> None:
         children = list(filter(is_shown, call.disk.children(folder.path)))
         if "dirsfirst" in options:
             children.sort(key=lambda child: not child.is_folder)

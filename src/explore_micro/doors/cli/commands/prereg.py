@@ -144,14 +144,14 @@ def run(path: Path, as_json: bool, **given: Any) -> None:
     from explore_micro.experiments.plan import load_plan
     from explore_micro.experiments.sequential import Ended, Paused, play_looks
     from explore_micro.experiments.study.trial import play_study
-    from explore_micro.experiments.trial import Trial
+    from explore_micro.experiments.trial import LockedExperiment
     from explore_micro.report.subjects.experiment import write_up
     from explore_micro.report.subjects.unfinished import paused_document
     from explore_micro.report.wording import players_line
 
     plan = load_plan(path)
     with playing():
-        trial = Trial(plan, given)
+        trial = LockedExperiment(plan, given)
         note(f"{plan.terms.experiment_id} | {players_line(trial.manifest)}")
         for remark in trial.run.players.notes:
             note(remark)
@@ -173,10 +173,10 @@ def run(path: Path, as_json: bool, **given: Any) -> None:
 def _ended(plan: "Plan", ending: "Ended", as_json: bool) -> tuple["Document", bool, dict[str, Any]]:
     from explore_micro.experiments.publishing import RECORD_SUFFIX
     from explore_micro.experiments.score_tables import verdict_data
-    from explore_micro.report.subjects.experiment import Experiment
+    from explore_micro.report.subjects.experiment import ExperimentReport
 
     places = {"record": plan.beside(RECORD_SUFFIX), "run": ending.record.traces.run}
-    return Experiment(ending.record).document(), as_json, verdict_data(ending.verdict) | places
+    return ExperimentReport(ending.record).document(), as_json, verdict_data(ending.verdict) | places
 
 
 @prereg.command()

@@ -44,12 +44,12 @@ def study(paths: tuple[str, ...], as_json: bool, max_minutes: float | None, **gi
     """
     from explore_micro.doors.cli.progress import Progress
     from explore_micro.doors.cli.verdicts import finish_study, playing
-    from explore_micro.experiments.study.study import Request, Study
+    from explore_micro.experiments.study.study import Study, StudyRequest
     from explore_micro.report.subjects.experiment import write_up
     from explore_micro.report.wording import players_line
     from explore_micro.stats.saving import pairs_to_save
 
-    request = Request(paths=paths, **{name: given.pop(name) for name in ("library", "saves", "margin")})
+    request = StudyRequest(paths=paths, **{name: given.pop(name) for name in ("library", "saves", "margin")})
     with playing():
         begun = Study(request, given, max_minutes)
         if record := begun.ended():

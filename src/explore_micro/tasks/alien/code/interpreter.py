@@ -12,7 +12,7 @@ from explore_micro.tasks.alien.code.operations import (
     PRINTERS,
     bounded,
 )
-from explore_micro.tasks.alien.code.syntax import Call, Expression, Lambda, ListOf, Name, Statement
+from explore_micro.tasks.alien.code.syntax import Expression, FunctionCall, Lambda, ListOf, Name, Statement
 from explore_micro.tasks.alien.world import Refused
 
 MAX_STEPS = 20_000
@@ -51,7 +51,7 @@ Value = Data | _Function
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class ProgramResult:
     printed: tuple[Data, ...]
     last: Value | None
     """The value of the last statement that ran."""
@@ -62,7 +62,7 @@ def written(value: Data) -> str:
     return str(value if isinstance(value, int) else list(value))
 
 
-def run(program: Sequence[Statement], semantics: Semantics, inputs: Mapping[str, Data] = {}) -> Outcome:
+def run(program: Sequence[Statement], semantics: Semantics, inputs: Mapping[str, Data] = {}) -> ProgramResult:
     machine = _Machine()
     scope = _Scope(dict(inputs), None, semantics)
     last = None
@@ -72,8 +72,8 @@ def run(program: Sequence[Statement], semantics: Semantics, inputs: Mapping[str,
             if statement.target:
                 scope.names[statement.target] = last
     except Refused as error:
-        return Outcome(tuple(machine.printed), None, str(error))
-    return Outcome(tuple(machine.printed), last)
+        return ProgramResult(tuple(machine.printed), None, str(error))
+    return ProgramResult(tuple(machine.printed), last)
 
 
 class _Machine:
@@ -102,7 +102,7 @@ class _Machine:
         self._depth -= 1
         return value
 
-    def _call(self, call: Call, scope: _Scope) -> Value:
+    def _call(self, call: FunctionCall, scope: _Scope) -> Value:
         arguments = [self.evaluate(argument, scope) for argument in call.arguments]
         if call.name not in scope.semantics:
             function = scope.find(call.name)

@@ -31,7 +31,7 @@ class ListOf:
 
 
 @dataclass(frozen=True, slots=True)
-class Call:
+class FunctionCall:
     name: str
     arguments: tuple["Expression", ...]
 
@@ -42,7 +42,7 @@ class Lambda:
     body: "Expression"
 
 
-Expression = int | Name | ListOf | Call | Lambda
+Expression = int | Name | ListOf | FunctionCall | Lambda
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +104,7 @@ class _Parser(Tokens):
         left = self.expression(level + 1)
         # A dash before two words starts a remark, not a subtraction.
         while self.peek() in self._levels[level] and not (self.peek(1).isalpha() and self.peek(2).isalpha()):
-            left = Call(self._levels[level][self.take()], (left, self.expression(level + 1)))
+            left = FunctionCall(self._levels[level][self.take()], (left, self.expression(level + 1)))
         return left
 
     def _operand(self) -> Expression:
@@ -112,7 +112,7 @@ class _Parser(Tokens):
             self.take()
             return -self._number()
         if self._levels and self.skip("-"):
-            return Call("NEG", (self.expression(len(self._levels)),))
+            return FunctionCall("NEG", (self.expression(len(self._levels)),))
         if _is_number(self.peek()):
             return self._number()
         if self.skip("["):
@@ -130,7 +130,7 @@ class _Parser(Tokens):
         name = self.take()
         if self.skip("->"):
             return Lambda((name,), self.expression())
-        return Call(name, self.series(self.expression, ")")) if self.skip("(") else Name(name)
+        return FunctionCall(name, self.series(self.expression, ")")) if self.skip("(") else Name(name)
 
     def _number(self) -> int:
         if len(self.peek()) > MAX_DIGITS:

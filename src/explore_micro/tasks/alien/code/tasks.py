@@ -99,7 +99,7 @@ _STEPS = (
 
 
 @dataclass(frozen=True, slots=True)
-class Trial:
+class InputOutput:
     inputs: Mapping[str, Data]
     expected: Data
 
@@ -107,7 +107,7 @@ class Trial:
 @dataclass(frozen=True, slots=True)
 class CodeTask:
     problem: Problem
-    trials: tuple[Trial, ...]
+    trials: tuple[InputOutput, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,7 +126,7 @@ class _Step:
         return cls(code, words, "".join(mentioned & {"v", "vs"}), gives)
 
 
-def passes(program: Sequence[Statement], semantics: Semantics, trials: Sequence[Trial]) -> bool:
+def passes(program: Sequence[Statement], semantics: Semantics, trials: Sequence[InputOutput]) -> bool:
     outcomes = ((run(program, semantics, trial.inputs), trial) for trial in trials)
     return all(not outcome.error and outcome.printed == (trial.expected,) for outcome, trial in outcomes)
 
@@ -193,7 +193,7 @@ def _task(
     return CodeTask(Problem(text, needs, repaired(code, changes), code), tuple(private))
 
 
-def _trial(rng: random.Random, program: Sequence[Statement]) -> Trial | None:
+def _trial(rng: random.Random, program: Sequence[Statement]) -> InputOutput | None:
     """None where a list runs empty on the way, since the words of a step do not cover that."""
     b = rng.randint(2, 9)
     pool = [*rng.sample(range(-9, 21), 4), rng.choice([b, -b])]
@@ -210,4 +210,4 @@ def _trial(rng: random.Random, program: Sequence[Statement]) -> Trial | None:
         if not isinstance(value, int | tuple) or value == ():
             return None
         names[statement.target or ""] = value
-    return Trial(inputs, run(program[-1:], AS_MANUAL, names).printed[0])
+    return InputOutput(inputs, run(program[-1:], AS_MANUAL, names).printed[0])

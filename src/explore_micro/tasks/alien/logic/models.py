@@ -35,7 +35,7 @@ _TABLES: dict[str, Callable[[int, int], int]] = {
 
 
 @dataclass(frozen=True, slots=True)
-class Model:
+class Interpretation:
     size: int
     names: Mapping[str, int]
     true: frozenset[Fact]
@@ -70,13 +70,13 @@ class _Frame:
         return _TABLES[formula.op](*parts)
 
 
-def countermodel(sequent: Sequent, readings: Readings) -> Model | None:
+def countermodel(sequent: Sequent, readings: Readings) -> Interpretation | None:
     """None shows nothing: only small models are tried."""
     for frame in _frames([*sequent.premises, sequent.conclusion], readings):
         if found := frame.against(sequent) & ((1 << (1 << len(frame.columns))) - 1):
             valuation = found.bit_length() - 1
             true = frozenset(fact for fact, column in frame.columns.items() if column >> valuation & 1)
-            return Model(frame.size, frame.names, true)
+            return Interpretation(frame.size, frame.names, true)
     return None
 
 

@@ -8,7 +8,7 @@ from itertools import cycle
 
 from explore_micro.tasks.alien.logic.calculus import REITERATION, Derivation, lemmas, one_step
 from explore_micro.tasks.alien.logic.formulas import FALSE, Formula, atoms, constants, negation, opposite
-from explore_micro.tasks.alien.logic.models import Model, Readings, countermodel
+from explore_micro.tasks.alien.logic.models import Interpretation, Readings, countermodel
 from explore_micro.tasks.alien.logic.patches import Patch
 from explore_micro.tasks.alien.logic.proofs import ASSUME, PREMISE, Line, Sequent, written
 from explore_micro.tasks.alien.logic.rules import Binding, InferenceRule, bind
@@ -46,7 +46,7 @@ class Calculus:
 class Theorem:
     sequent: Sequent
     problem: Problem
-    countermodel: Model | None = None
+    countermodel: Interpretation | None = None
 
 
 @dataclass(frozen=True, slots=True)
