@@ -96,5 +96,7 @@ def findings(run: RunAudit, asked: Collection[str] = ()) -> list[ListedFinding]:
             found += [_finding(kind, flag, {}) for flag in each.quotes]
     for fault in run.faults or ():
         label, quotes = capitalised(fault.reason), quotations(fault.quotes)
-        found.append(ListedFinding(Entry(label, plain(fault.kind), "bad", "", quotes, fault.votes, key="findings")))
+        found.append(
+            ListedFinding(Entry(label, plain(fault.kind), "bad", "", quotes, fault.votes, key="findings"))
+        )
     return sorted(found, key=lambda finding: ("bad", "mixed", "").index(finding.entry.tone))
