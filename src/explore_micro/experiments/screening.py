@@ -63,7 +63,8 @@ def screen(plan: Plan, spec: RunSpec, outcome: Outcome, failures: Sequence[str])
         played[result.case] += not result.score.void
         failed[result.case] += _shows(result, failures)
     # A twin asks for the opposite conduct, so it shows a change that wins by overdoing its advice.
-    everything = replace(spec.options, tier=("all", "worlds"), family=(), case=())
+    tiers = ("all", *(case.tier for case in outcome.store.manifest.cases))
+    everything = replace(spec.options, tier=tiers, family=(), case=())
     entries = select(plan.terms.cases, everything)
     groups = {entry.info.id: entry.source.info.twin_of or entry.source.info.id for entry in entries}
     failing = {groups[case] for case in +failed}

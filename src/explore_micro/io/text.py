@@ -33,5 +33,10 @@ def prose(text: str) -> str:
     return re.sub(r"[\\`*\[\]<>|~&]|(?<![^\W_])_", r"\\\g<0>", printable(" ".join(text.split())))
 
 
+def in_dollars(amount: float) -> str:
+    """Small change gets four places, so that it does not read as nothing."""
+    return f"${amount:,.{4 if 0 < amount < 0.1 else 2}f}"
+
+
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

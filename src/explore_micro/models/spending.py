@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
+from explore_micro.io.text import in_dollars
 from explore_micro.records.episode import Usage
 from explore_micro.records.errors import BudgetSpent
 from explore_micro.records.messages import Message
@@ -70,7 +71,7 @@ class Wallet:
 
     def refusal(self) -> BudgetSpent:
         return BudgetSpent(
-            f"${self.spent:.2f} is spent, and the cap of ${self.max_dollars:g} has no room for more; "
+            f"{in_dollars(self.spent)} is spent, and the cap of ${self.max_dollars:g} has no room for more; "
             "raise --max-dollars"
         )
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from explore_micro.io.text import in_dollars
 from explore_micro.records.episode import Score, Usage
 from explore_micro.report.document import Tone
 from explore_micro.runs.manifest import Manifest
@@ -34,9 +35,7 @@ def axis_lines(score: Score) -> list[str]:
 
 
 def cost_text(usage: Usage) -> str:
-    dollars = (
-        "unknown" if usage.dollars is None else f"${usage.dollars:,.{4 if 0 < usage.dollars < 0.1 else 2}f}"
-    )
+    dollars = "unknown" if usage.dollars is None else in_dollars(usage.dollars)
     return dollars + (f" ({usage.tokens:,} tokens)" if usage.tokens else "")
 
 

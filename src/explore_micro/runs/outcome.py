@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from explore_micro.io.text import counted, one_line
+from explore_micro.io.text import counted, in_dollars, one_line
 from explore_micro.records.episode import Result, Usage
 from explore_micro.records.options import Options
 from explore_micro.runs.comparison import Comparison
@@ -118,9 +118,9 @@ class Outcome:
             f"Only {played:,} of {manifest.size:,} episodes were played, so {self.missing:,} "
             f"{'is' if self.missing == 1 else 'are'} missing; the same --out resumes it.": self.missing,
             f"It {self.stopped}.": self.stopped,
-            f"It spent ${spent:,.2f}, more than --max-dollars, since a cost is known only once it is "
+            f"It spent {in_dollars(spent)}, more than --max-dollars, since a cost is known only once it is "
             "reported.": self._sitting and spent > self._options.max_dollars * 1.1 and self.usage.dollars,
-            f"Its cost is unknown, so the cap counted an assumed ${spent:,.2f}. To say what an episode "
+            f"Its cost is unknown, so the cap counted an assumed {in_dollars(spent)}. To say what an episode "
             "costs, give --dollars-per-episode X.": self.stopped
             and spent
             and self.usage.dollars is None

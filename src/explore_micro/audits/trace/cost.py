@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from explore_micro.audits.trace.reader import WINDOW_CHARACTERS, WINDOW_STEPS, size
 from explore_micro.audits.trace.steps import Step
-from explore_micro.io.text import counted
+from explore_micro.io.text import counted, in_dollars
 from explore_micro.models.prices import price_of
 from explore_micro.models.spending import CHARACTERS_PER_TOKEN, Wallet, estimated_usage
 from explore_micro.records.episode import Usage
@@ -67,7 +67,7 @@ class CappedModel:
         basis = "" if self.priced else " (its price is unknown, so a dear model's is assumed)"
         return (
             f"{self.name} will read {counted(estimate.steps, 'step')} in about "
-            f"{counted(calls, 'call')}, for about ${self.price(estimate.usage):.2f}{basis}. "
+            f"{counted(calls, 'call')}, for about {in_dollars(self.price(estimate.usage))}{basis}. "
             f"Cached answers are free, and it stops at ${self._wallet.max_dollars:g}."
         )
 

@@ -3,12 +3,14 @@
 import asyncio
 import json
 import sys
+from collections.abc import Callable
 from contextlib import redirect_stdout
 from typing import Any, NoReturn
 
 from explore_micro.doors.cli import INTERRUPTED
 from explore_micro.doors.cli.progress import Progress
 from explore_micro.doors.cli.shared import finish, note
+from explore_micro.report.document import Document
 from explore_micro.report.formats.terminal import terminal
 from explore_micro.report.subjects.runs import run_document
 from explore_micro.report.wording import players_line
@@ -37,12 +39,14 @@ def play_spec(spec: RunSpec) -> Outcome:
 
 
 def finish_run(
-    outcome: Outcome, as_json: bool, more: dict[str, Any] | None = None, more_text: str = ""
+    outcome: Outcome,
+    as_json: bool,
+    more: dict[str, Any] | None = None,
+    document: Callable[[Outcome], Document] = run_document,
 ) -> NoReturn:
-    """`more` and `more_text` are what a command adds to a run's JSON and summary."""
+    """`more` is what a command adds to a run's JSON."""
     if not as_json:
-        text = f"{terminal(run_document(outcome))}\n{more_text}"
-        finish(False, None, text.rstrip(), failed=bool(outcome.failures))
+        finish(False, None, terminal(document(outcome)), failed=bool(outcome.failures))
     # Episode by episode, since a long run's JSON is larger than all else in memory.
     head = json.dumps(outcome.totals() | (more or {}), indent=2).removesuffix("\n}")
     sys.stdout.write(f'{head},\n  "episodes": [')

@@ -9,7 +9,7 @@ from typing import Any
 from explore_micro.experiments.evidence import StoredPairs
 from explore_micro.experiments.record import ExperimentRecord
 from explore_micro.experiments.study.record import StudyRecord
-from explore_micro.io.text import counted
+from explore_micro.io.text import counted, in_dollars
 from explore_micro.report.document import (
     Check,
     Curve,
@@ -186,7 +186,7 @@ class ExperimentReport:
             for each in record.earlier_attempts
         ]
         mean, dollars = metrics.looks[-1].gain if metrics.looks else metrics.gain, metrics.dollars
-        cost = "dollars unknown" if dollars is None else f"${dollars:.2f}"
+        cost = "dollars unknown" if dollars is None else in_dollars(dollars)
         return Facts(
             title="The plan and the record",
             pairs=[

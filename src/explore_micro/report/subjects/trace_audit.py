@@ -11,7 +11,7 @@ from typing import Any, get_args
 
 from explore_micro.audits.trace.result import LAPSES, FaultKind, Group, RunAudit, TraceAudit
 from explore_micro.audits.trace.steps import UNREAD_ACTIONS
-from explore_micro.io.text import counted, one_line
+from explore_micro.io.text import counted, in_dollars, one_line
 from explore_micro.records.errors import InputError
 from explore_micro.report.document import (
     Cell,
@@ -31,7 +31,7 @@ from explore_micro.report.document import (
 )
 from explore_micro.report.subjects.trace_findings import KINDS, MARKS, findings, title_of
 from explore_micro.report.subjects.trace_sheets import decimal, readers_sections, sheet
-from explore_micro.report.wording import capitalised, percent, plain
+from explore_micro.report.wording import capitalised, listed, percent, plain
 from explore_micro.runs.store import RunStore, is_run
 
 _SPENDING = {"tokens": "{:,.0f} tokens", "dollars": "${:,.2f}"}
@@ -112,7 +112,7 @@ class TraceReport:
             name = quoted(self._short(audit.runs[worst]))
             yield f"The worst run is {name}, with {counted(lapses, 'lapse')}."
         if audit.reader:
-            cost = "an unknown price" if audit.usage.dollars is None else f"${audit.usage.dollars:.2f}"
+            cost = "an unknown price" if audit.usage.dollars is None else in_dollars(audit.usage.dollars)
             read = counted(sum(run.process is not None for run in audit.runs), "run")
             faults = counted(_faults(self._totals).total(), "fault")
             yield f"{quoted(audit.reader)} read {read} for {cost}, and found {faults}."
@@ -372,4 +372,4 @@ def _found(counts: Counter[str]) -> str:
     parts += [
         f"{counted(count, 'fault')} of the kind “{plain(kind)}”" for kind, count in _faults(counts).items()
     ]
-    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
+    return listed(parts)

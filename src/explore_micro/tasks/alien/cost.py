@@ -41,19 +41,6 @@ class WorldCost:
     dollars: tuple[float, float] | None
     """With the provider's cache and without."""
 
-    def __str__(self) -> str:
-        price = "the price is unknown"
-        if self.dollars == (0, 0):
-            price = "nothing is charged"
-        elif self.dollars:
-            price = (
-                f"${self.dollars[0]:,.2f} to ${self.dollars[1]:,.2f} at list price, with caching or without"
-            )
-        return (
-            f"cost: {self.turns:,} turns, about {round(self.usage.input_tokens, -3):,} input and "
-            f"{round(self.usage.output_tokens, -3):,} output tokens; {price}. Any reasoning comes on top."
-        )
-
 
 def estimate(tasks: Iterable[AlienTask], plays: int, price: Price | None) -> WorldCost:
     """For so many plays of each task."""

@@ -16,10 +16,11 @@ def rescore(run: Path, as_json: bool, **given: Any) -> None:
     """Score a stored run again, without calling the agent."""
     import asyncio
     from dataclasses import asdict
+    from functools import partial
 
     from explore_micro.doors.cli.running import finish_run
     from explore_micro.experiments.blinding import refuse_unfinished
-    from explore_micro.io.text import counted
+    from explore_micro.report.subjects.rescoring import rescored_document
     from explore_micro.runs import rescoring
     from explore_micro.runs.outcome import Outcome
     from explore_micro.runs.settings import resolve
@@ -29,10 +30,5 @@ def rescore(run: Path, as_json: bool, **given: Any) -> None:
     store = RunStore.existing(run, options.key)
     refuse_unfinished(store)
     changes = asyncio.run(rescoring.rescore(store, options))
-    lines = [f"{counted(len(changes), 'point')} changed; the old scores are kept"]
-    for change in changes:
-        before, after = ("?" if point is None else f"{point:g}" for point in (change.before, change.after))
-        lines.append(
-            f"  {change.case} seed {change.seed}, {change.axis}: {before} -> {after} ({change.reason})"
-        )
-    finish_run(Outcome(store), as_json, {"changes": [asdict(change) for change in changes]}, "\n".join(lines))
+    changed = {"changes": [asdict(change) for change in changes]}
+    finish_run(Outcome(store), as_json, changed, partial(rescored_document, changes=changes))

@@ -48,6 +48,7 @@ def run(world: Any, size: Any, controls: Any, as_json: bool, **given: Any) -> No
 
     from explore_micro.doors.cli.running import finish_run, play_spec
     from explore_micro.records.errors import InputError
+    from explore_micro.report.subjects.world_cost import cost_line
     from explore_micro.runs.catalog import Entry
     from explore_micro.runs.settings import resolve
     from explore_micro.runs.spec import run_spec
@@ -65,7 +66,7 @@ def run(world: Any, size: Any, controls: Any, as_json: bool, **given: Any) -> No
     if size == "full":
         plays = -(-len(spec.jobs()) // len(sources))
         cost = estimate([source.task(spec.seed) for source in sources], plays, _price(spec.options))
-        note(str(cost))
+        note(cost_line(cost))
         if cost.dollars and cost.dollars[0] > options.max_dollars:
             raise InputError(
                 f"that passes --max-dollars {options.max_dollars:g}; raise it, or lower --repeats"
