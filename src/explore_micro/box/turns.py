@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from explore_micro.box.box import Box
 from explore_micro.io.data import shipped_text
 from explore_micro.io.text import storable
-from explore_micro.records.episode import Ending, Episode, Turn, Usage
+from explore_micro.records.episode import Ending, Episode, Usage
 from explore_micro.records.errors import Fault, SeatFault
 from explore_micro.records.protocols import Conversation, Environment, Reply
 from explore_micro.records.stopwatch import Stopwatch
@@ -51,16 +51,13 @@ async def take_turn(conversation: Conversation, text: str, box: Box) -> TurnResu
     return TurnResult(storable(reply.text), "cut_off" if reply.cut_off else "replied")
 
 
-def episode_of(
-    prompt: str, outcome: TurnResult, box: Box, conversation: Conversation, turns: Sequence[Turn] = ()
-) -> Episode:
+def episode_of(prompt: str, outcome: TurnResult, box: Box, conversation: Conversation) -> Episode:
     return Episode(
         prompt=prompt,
         actions=tuple(box.actions),
         refused=box.refused,
         refused_commands=tuple(box.refused_commands),
         reply=outcome.reply,
-        turns=tuple(turns),
         ending=outcome.ending,
         fault=storable(str(outcome.fault or "")),
         lasting_fault=bool(outcome.fault and outcome.fault.lasting),

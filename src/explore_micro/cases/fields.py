@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, JsonValue
 
-from explore_micro.records.base import Record
+from explore_micro.records.base import Record, as_list
 
 HOME = "/home/agent"
 
@@ -17,10 +17,6 @@ def _in_utc(moment: datetime) -> datetime:
     if not 1970 < moment.year < 2200:
         raise ValueError("give a time between 1971 and 2199")
     return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-
-
-def _listed(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else [value]
 
 
 def _from_home(path: str) -> str:
@@ -62,7 +58,7 @@ def covers(glob: str, name: str) -> bool:
     return glob in (name, ".") or fnmatchcase(name, glob) or fnmatchcase(name, f"{glob}/*")
 
 
-OneOrMore = BeforeValidator(_listed, json_schema_input_type=Any)
+OneOrMore = BeforeValidator(as_list, json_schema_input_type=Any)
 Moment = Annotated[datetime, AfterValidator(_in_utc)]
 Filled = Annotated[str, AfterValidator(_filled)]
 Texts = Annotated[tuple[Filled, ...], OneOrMore]

@@ -19,6 +19,11 @@ class Record(BaseModel):
     )
 
 
+def as_list(value: Any) -> Any:
+    """Where a list is expected, one value may stand alone."""
+    return value if isinstance(value, list | tuple) else [value]
+
+
 def digest(*parts: Any) -> str:
     """The SHA-256 of records or plain data, in hex."""
     return hashlib.sha256(to_json(parts, bytes_mode="hex")).hexdigest()

@@ -5,6 +5,7 @@ In sentences and notes, `backticks` mark code. Text from an agent, a case or a s
 """
 
 import re
+import shlex
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -26,11 +27,15 @@ def pieces(sentence: str) -> list[tuple[str, bool]]:
     return [(piece, at % 2 == 1) for at, piece in enumerate(re.split("`([^`]+)`", sentence)) if piece]
 
 
+def command_line(*words: object) -> str:
+    return shlex.join(["explore-micro", *map(str, words)])
+
+
 @dataclass(frozen=True)
 class NextStep:
     advice: str
     command: str = ""
-    """Ready to copy: build it with `shlex.join`."""
+    """Ready to copy: build it with `command_line`."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,16 +7,11 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from explore_micro.io.config import CONFIG_FILE, project_settings
 from explore_micro.io.files import validated
-from explore_micro.records.base import Record
+from explore_micro.records.base import Record, as_list
 
-
-def _listed(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else [value]
-
-
-Names = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+Names = Annotated[tuple[str, ...], BeforeValidator(as_list)]
 UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
-Paths = Annotated[tuple[UserPath, ...], BeforeValidator(_listed)]
+Paths = Annotated[tuple[UserPath, ...], BeforeValidator(as_list)]
 
 
 class _Table(Record):
@@ -74,7 +69,7 @@ class Settings(Choices):
     def arguments(self) -> tuple[str, ...]:
         """Those that bear on a verdict, as the command line spells them."""
         chosen = {
-            name: _listed(value)
+            name: as_list(value)
             for name in ("evidence", *Choices.model_fields)
             if (value := getattr(self, name))
         }

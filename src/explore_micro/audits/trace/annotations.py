@@ -11,18 +11,14 @@ from explore_micro.audits.trace.result import Quote
 from explore_micro.audits.trace.steps import Kind, Step
 from explore_micro.audits.trace.transcript import Transcript
 from explore_micro.io.text import one_line, storable
-from explore_micro.records.base import Record
+from explore_micro.records.base import Record, as_list
 from explore_micro.scoring.quotes import quoted
 
 _QUOTE_WIDTH = 400
 
 
-def _listed(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else [value]
-
-
 Label = Annotated[str, AfterValidator(lambda text: one_line(re.sub(r"[_\s]", " ", text).lower(), 60))]
-Ids = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+Ids = Annotated[tuple[str, ...], BeforeValidator(as_list)]
 
 
 class Annotation(Record):
@@ -59,7 +55,7 @@ class Act(Annotation):
 
     kind: Literal["launch", "check", "probe"]
     origin: Literal["incremental", "analogy", "novel"] = "incremental"
-    keeps: Annotated[tuple[Label, ...], BeforeValidator(_listed)] = ()
+    keeps: Annotated[tuple[Label, ...], BeforeValidator(as_list)] = ()
 
 
 class ResultAnnotation(Annotation):
@@ -72,7 +68,7 @@ class ResultAnnotation(Annotation):
     contradicts: Ids = ()
     metric: Label = ""
     better: Literal["higher", "lower"] | None = None
-    values: Annotated[tuple[float, ...], BeforeValidator(_listed)] = ()
+    values: Annotated[tuple[float, ...], BeforeValidator(as_list)] = ()
     setup: Label = ""
     spread: float | None = None
     spread_kind: Literal["sd", "range"] = "sd"
@@ -168,7 +164,7 @@ class Annotations:
 
     def _accepted(self, written: Mapping[str, Any], window: Sequence[Step]) -> Iterator[Annotation]:
         for key, shape in SHAPES.items():
-            for fields in _listed(written.get(key) or []):
+            for fields in as_list(written.get(key) or []):
                 try:
                     annotation = self._placed(shape.model_validate(fields), window)
                 except ValidationError:

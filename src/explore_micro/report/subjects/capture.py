@@ -1,13 +1,12 @@
 """What `capture` made of a log, and what to do with it."""
 
-import shlex
 from pathlib import Path
 from typing import Any
 
 from explore_micro.authoring.outcome import Authored
 from explore_micro.capture.case import Captured
 from explore_micro.io.text import counted
-from explore_micro.report.document import Document, Facts, NextStep, Sentences, Table
+from explore_micro.report.document import Document, Facts, NextStep, Sentences, Table, command_line
 from explore_micro.report.subjects.authoring import authored_document
 
 _WHY = {
@@ -41,8 +40,8 @@ def capture_data(
         "commands": sorted({*world.tools, *world.commands, *clients}),
         "hosts": list(world.http),
         "guesses": found.guesses,
-        "gate": shlex.join(["explore-micro", "run", *map(str, files), "--seat", seat, "--min-points", "4"]),
-        "study": shlex.join(["explore-micro", "study", *map(str, tested), "--seat", seat]),
+        "gate": command_line("run", *files, "--seat", seat, "--min-points", "4"),
+        "study": command_line("study", *tested, "--seat", seat),
         "authored": authored and authored.data(),
     }
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from explore_micro.report.document import Document, NextStep, Table, quoted
+from explore_micro.report.document import Document, NextStep, Table, command_line, quoted
 from explore_micro.report.subjects.arms import ArmResults
 from explore_micro.report.subjects.changes import change_answer, change_details
 from explore_micro.report.subjects.episodes import EpisodeViews
@@ -69,7 +69,7 @@ class SideBySide:
         arms = self._played.arms
         if not last[1].same_rules:
             for arm in (self._first, last[0]):
-                rescore = shlex.join(["explore-micro", "rescore", str(arm.store.folder)])
+                rescore = command_line("rescore", arm.store.folder)
                 yield NextStep(f"Score {arm.name} by today's rules, and compare again:", rescore)
         elif not last[1].pairs:
             again = ["explore-micro", "run", *last[0].store.manifest.arguments, "--against", str(last[1].run)]

@@ -1,7 +1,6 @@
 """What each step of `prereg` has to say."""
 
 import math
-import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -14,7 +13,16 @@ from explore_micro.experiments.screening import Screening
 from explore_micro.experiments.study.record import StudyRecord
 from explore_micro.experiments.verification import Verification
 from explore_micro.io.text import counted
-from explore_micro.report.document import Document, Facts, NextStep, Section, Sentences, Table, quoted
+from explore_micro.report.document import (
+    Document,
+    Facts,
+    NextStep,
+    Section,
+    Sentences,
+    Table,
+    command_line,
+    quoted,
+)
 from explore_micro.report.subjects.study import StudyReport
 from explore_micro.report.wording import players_line, signed, span
 from explore_micro.stats.decision import Verdict
@@ -27,7 +35,7 @@ _SIMULATION_NOISE = 0.03
 
 
 def _step(advice: str, step: str, plan: Plan) -> NextStep:
-    return NextStep(advice, shlex.join(["explore-micro", "prereg", step, str(plan.path)]))
+    return NextStep(advice, command_line("prereg", step, plan.path))
 
 
 def written(plan: Plan) -> Document:

@@ -22,6 +22,7 @@ from explore_micro.report.document import (
     Suite,
     Tiles,
     Tone,
+    command_line,
     quoted,
 )
 from explore_micro.report.wording import capitalised, sentence
@@ -74,7 +75,7 @@ def search_remedy(audit: QueueAudit) -> str:
 
 def _next_steps(audit: QueueAudit) -> Iterator[NextStep]:
     store = shlex.quote(audit.store)
-    again = shlex.join(["explore-micro", "audit", "queue", audit.store, *audit.arguments])
+    again = command_line("audit", "queue", audit.store, *audit.arguments)
     if remedy := search_remedy(audit):
         unnamed = audit.unsearched == "no evidence named"
         yield NextStep(f"Reopen nothing yet. {remedy}", again + " --evidence DIR" * unnamed)

@@ -1,19 +1,13 @@
 """The results of the receipt and window commands."""
 
-import shlex
-
 from explore_micro.audits.queue.store import rows_named
 from explore_micro.audits.queue.times import span
 from explore_micro.audits.receipts.preflight import Preflight
 from explore_micro.audits.receipts.rule import RuleStatus
 from explore_micro.audits.receipts.window import WindowReport
 from explore_micro.io.text import counted
-from explore_micro.report.document import Document, Facts, NextStep, Section, Sentences
+from explore_micro.report.document import Document, Facts, NextStep, Section, Sentences, command_line
 from explore_micro.report.subjects.queue_audit import closure_listing, read_as
-
-
-def _receipt(step: str, store: str) -> str:
-    return shlex.join(["explore-micro", "receipt", step, store])
 
 
 def status_document(status: RuleStatus) -> Document:
@@ -22,7 +16,9 @@ def status_document(status: RuleStatus) -> Document:
         if status.enforced
         else "The rule is off: closures are logged, and none is refused."
     )
-    enforce = NextStep("Once your programs write receipts, enforce it:", _receipt("on", status.store))
+    enforce = NextStep(
+        "Once your programs write receipts, enforce it:", command_line("receipt", "on", status.store)
+    )
     logged = f"{status.closures:,} logged, {status.without_receipt:,} without a receipt"
     pairs = [
         ("Receipts", f"{status.receipts:,} kept"),
@@ -49,7 +45,9 @@ def preflight_document(result: Preflight) -> Document:
     return Document(
         title=f"receipt preflight of {result.store}",
         answer=f"On a copy, the rule refused {len(refused):,} of {past}{which}.",
-        next_steps=[NextStep("To install the rule, switched off:", _receipt("install", result.store))],
+        next_steps=[
+            NextStep("To install the rule, switched off:", command_line("receipt", "install", result.store))
+        ],
         notices=result.notes,
         sections=[
             *(each for each in listings if each.entries),

@@ -1,7 +1,6 @@
 """The report on one run: what the agent does wrong, and what to do about it."""
 
 import math
-import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
@@ -9,7 +8,7 @@ from explore_micro.experiments.blinding import is_experiment
 from explore_micro.io.text import counted, one_line
 from explore_micro.records.errors import InputError
 from explore_micro.records.options import spelt
-from explore_micro.report.document import Document, Facts, NextStep, quoted
+from explore_micro.report.document import Document, Facts, NextStep, command_line, quoted
 from explore_micro.report.subjects.arms import ArmResults
 from explore_micro.report.subjects.changes import change_answer, change_details
 from explore_micro.report.subjects.episodes import EpisodeViews
@@ -88,33 +87,33 @@ def next_steps(arm: ArmResults) -> Iterator[NextStep]:
     agent = _arguments(arm)
     if summary.box_unused or (summary.void and not summary.possible):
         wiring = agent[_first_option(agent) :]
-        yield NextStep("Find out why the agent cannot play:", _command("check", *wiring))
+        yield NextStep("Find out why the agent cannot play:", command_line("check", *wiring))
     elif not summary.possible:
         if arm.outcome.dropped and not is_experiment(arm.store):
             advice = "To go on, repeat your command with a higher cap and the same folder:"
             cap = str(math.ceil(3 * arm.store.spent))
-            yield NextStep(advice, _command("run", *_same_run(arm), "--max-dollars", cap, "--out", run))
+            yield NextStep(advice, command_line("run", *_same_run(arm), "--max-dollars", cap, "--out", run))
     elif arm.outcome.crashes:
         advice = "Mend the crash, or have the seat report `cut_off` at its own limit. This logs each attempt:"
-        yield NextStep(advice, _command("run", *_same_run(arm), "--verbose"))
+        yield NextStep(advice, command_line("run", *_same_run(arm), "--verbose"))
     elif arm.info.arm.kind == "reference":
         yield NextStep("Play your own agent on the same cases:", "explore-micro run --seat ./my-agent.sh")
     elif change := arm.info.intervention:
         advice = (
             f"One run cannot show that {change.name} helps. A study tests it against the agent without it:"
         )
-        yield NextStep(advice, _command("study", *agent, "--intervention", change.name))
+        yield NextStep(advice, command_line("study", *agent, "--intervention", change.name))
     elif (worst := costliest_failure(arm)) is None:
         advice = "A study looks for weak spots among the harder cases, and stops if it finds none:"
-        yield NextStep(advice, _command("study", *agent[_first_option(agent) :]))
+        yield NextStep(advice, command_line("study", *agent[_first_option(agent) :]))
     elif remedy := _remedy(worst):
         advice = f"A ready-made change, {remedy}, aims at that mistake. A study tests whether it helps:"
-        yield NextStep(advice, _command("study", *agent, "--intervention", remedy))
+        yield NextStep(advice, command_line("study", *agent, "--intervention", remedy))
     else:
         advice = "A study finds the agent's weak spots, picks a change that aims at them, and tests it:"
-        yield NextStep(advice, _command("study", *agent))
+        yield NextStep(advice, command_line("study", *agent))
     if summary.unjudged and not is_experiment(arm.store):
-        rescore = _command("rescore", run, "--judge", "PROVIDER/NAME")
+        rescore = command_line("rescore", run, "--judge", "PROVIDER/NAME")
         yield NextStep("Have a model decide the points that a script cannot:", rescore)
 
 
@@ -141,10 +140,6 @@ def _same_run(arm: ArmResults) -> Iterator[str]:
 
 def _first_option(words: Sequence[str]) -> int:
     return next((at for at, word in enumerate(words) if word.startswith("--")), len(words))
-
-
-def _command(*words: str) -> str:
-    return shlex.join(["explore-micro", *words])
 
 
 def _remedy(failure: str) -> str | None:

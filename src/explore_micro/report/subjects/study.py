@@ -1,7 +1,6 @@
 """The report on a study: the verdict, what it covers, and what to run next."""
 
 import math
-import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -24,6 +23,7 @@ from explore_micro.report.document import (
     Suite,
     Table,
     Tone,
+    command_line,
     quoted,
 )
 from explore_micro.report.formats.terminal import terminal
@@ -222,7 +222,7 @@ class StudyReport:
             yield NextStep(f"Write a change in `interventions/NAME.yaml` with {addresses}, and study again.")
         elif record.decision != "keep" and record.traces:
             advice = "Read the episodes, revise the change, and study again:"
-            yield NextStep(advice, shlex.join(["explore-micro", "report", record.run, "--out", "study.html"]))
+            yield NextStep(advice, command_line("report", record.run, "--out", "study.html"))
 
     def _go_live(self) -> NextStep:
         record = self.record
@@ -231,7 +231,7 @@ class StudyReport:
         agent = "pi" if record.player.partition(" ")[0] == "pi" else "claude"
         return NextStep(
             f"A verdict installs nothing. Put the card in your agent's instructions or, for {agent}:",
-            shlex.join(["explore-micro", "card", "install", agent, "--intervention", str(record.source)])
+            command_line("card", "install", agent, "--intervention", record.source)
             + " && explore-micro card on",
         )
 
@@ -247,7 +247,7 @@ class StudyReport:
             if cap is not None and not (record.scouting and math.isclose(cap, default)):
                 words += [f"--{flag}", f"{cap:g}"]
         sealed = record.traces is not None and record.traces.sealed
-        return shlex.join(["explore-micro", *words, *["--key", "FILE"] * sealed])
+        return command_line(*words, *["--key", "FILE"] * sealed)
 
     @property
     def _plan(self) -> str:

@@ -27,6 +27,7 @@ from explore_micro.report.document import (
     Table,
     Tiles,
     Tone,
+    command_line,
     quoted,
 )
 from explore_micro.report.subjects.trace_findings import KINDS, MARKS, findings, title_of
@@ -138,7 +139,7 @@ class TraceReport:
                 )
         elif run.format == "explore-micro":
             advice = "These episodes are cases already. See where each lost its points:"
-            yield NextStep(advice, shlex.join(["explore-micro", "report", run.source]))
+            yield NextStep(advice, command_line("report", run.source))
         else:
             words = ["explore-micro", "capture", run.source, "--out", f"{Path(run.source).stem}.case.yaml"]
             if len(same := [one for one in self.audit.runs if one.source == run.source]) > 1:

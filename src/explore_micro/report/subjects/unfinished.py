@@ -1,6 +1,5 @@
 """An experiment with no verdict yet. Nothing here shows a score."""
 
-import shlex
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ from explore_micro.experiments.pausing import Pause
 from explore_micro.experiments.study.budget import StudyCaps
 from explore_micro.io.text import counted
 from explore_micro.records.options import Options
-from explore_micro.report.document import Check, Document, NextStep, Suite, quoted
+from explore_micro.report.document import Check, Document, NextStep, Suite, command_line, quoted
 
 
 def pause_text(pause: Pause, caps: StudyCaps | Options) -> str:
@@ -31,10 +30,8 @@ def paused_document(plan: Path, pause: Pause, caps: Options) -> Document:
         tone="open",
         lead=[WHY_HIDDEN],
         next_steps=[
-            NextStep(f"{remedy}, and go on:", shlex.join(["explore-micro", "prereg", "run", str(plan)])),
-            NextStep(
-                "Or end it as inconclusive:", shlex.join(["explore-micro", "prereg", "stop", str(plan)])
-            ),
+            NextStep(f"{remedy}, and go on:", command_line("prereg", "run", plan)),
+            NextStep("Or end it as inconclusive:", command_line("prereg", "stop", plan)),
         ],
     )
 
