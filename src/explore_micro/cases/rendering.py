@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Self
 
 from jinja2 import TemplateError, TemplateSyntaxError, UndefinedError
@@ -55,11 +56,15 @@ class Printed:
     key: str = ""
 
 
+# Twins share most of their strings, and a study or a rescoring loads a case more than once.
+_compiled = lru_cache(maxsize=8192)(TemplateString)
+
+
 class CompiledStrings(dict[str, TemplateString]):
     """A template's compiled strings."""
 
     def __missing__(self, source: str) -> TemplateString:
-        self[source] = TemplateString(source)
+        self[source] = _compiled(source)
         return self[source]
 
 
