@@ -209,6 +209,8 @@ def test_closing_an_episode_leaves_no_dead_step_in_the_history(show):
     expect(page.locator("option:checked")).to_contain_text("seed 2")
     page.keyboard.press("Escape")
     expect(page.get_by_label("seed-bank, seat, total")).to_be_focused()
+    # The browser gives the focus back at once, but tells the page of the closing only a frame later.
+    page.wait_for_url(lambda url: "#" not in url)
     page.go_back()
     assert page.url == "about:blank"
 
