@@ -9,7 +9,9 @@ run: .venv/installed
 
 # .ci/run sets TESTS to nothing, which adds the tests that download agents, a model and a browser.
 TESTS ?= -m "not download"
+# The tests start many processes, each of which would compile the source where Python writes no bytecode.
 test: .venv/installed
+	$(BIN)/python -m compileall -q src
 	$(BIN)/pytest -q -n auto $(TESTS)
 
 lint: .venv/with-local

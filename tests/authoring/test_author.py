@@ -9,7 +9,7 @@ import pytest
 
 from explore_micro.cases.sealing import CANARY, SealKey, open_set, read_cover
 from tests.support.authoring import MARK, document, draft
-from tests.support.cases import cli, cli_json, write_case
+from tests.support.cases import cli, invoke, invoke_json, write_case
 from tests.support.provider import Fail, Provider, Say, in_turn
 from tests.support.seats import CLI, eventually
 
@@ -22,9 +22,9 @@ def here(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def author(script, *arguments, exit_code=0):
+def author(script, *arguments, exit_code=0, door=invoke):
     with Provider(script) as server:
-        done = cli(
+        done = door(
             "author", *SET, "--model", MODEL, "--base-url", server.url, *arguments, exit_code=exit_code
         )
     plain = [path.read_text() for path in Path().rglob("*") if path.is_file() and "cases" not in path.parts]
@@ -48,12 +48,12 @@ def test_cases_are_written_at_once_in_different_trades_and_sealed_unseen():
     texts = [case.text for case in open_set(Path("new.sealed"), SealKey(Path("set.key")))]
     assert all(CANARY.search(text) and "tier: hard" in text for text in texts)
     assert sum("twin_of: e3-" in text for text in texts) == 1
-    assert cli_json("run", "new.sealed", "--key", "set.key", "--arm", "reference")["points"] == 8
+    assert invoke_json("run", "new.sealed", "--key", "set.key", "--arm", "reference")["points"] == 8
 
 
 def test_the_author_alone_hears_the_details_of_a_problem():
     faulty = draft(**{f"naive__{MARK}__loses": ["budget"]})
-    done, requests = author(in_turn(Say("format: 1", cut_off=True), faulty, draft()), "--count", 1)
+    done, requests = author(in_turn(Say("format: 1", cut_off=True), faulty, draft()), "--count", 1, door=cli)
     assert "the reply was cut off" in requests[1].prompt
     assert f"`{MARK}` loses evidence" in requests[2].prompt
     assert "draft 2: naive script" in done.stderr

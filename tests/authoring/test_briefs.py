@@ -7,7 +7,7 @@ import pytest
 
 from explore_micro.cases.sealing import read_cover
 from tests.support.authoring import change_draft
-from tests.support.cases import cli, cli_json
+from tests.support.cases import invoke, invoke_json
 from tests.support.logs_to_capture import write_log
 from tests.support.provider import Provider, in_turn
 
@@ -20,7 +20,7 @@ def here(tmp_path, monkeypatch):
 def with_model(script, *arguments, exit_code=0):
     with Provider(script) as server:
         model = ("--model", "anthropic/claude-sonnet-4-6", "--base-url", server.url)
-        done = cli(*arguments, *model, "--variants", 2, exit_code=exit_code)
+        done = invoke(*arguments, *model, "--variants", 2, exit_code=exit_code)
     return done, [request.prompt for request in server.requests]
 
 
@@ -41,7 +41,7 @@ def test_capture_goes_on_to_a_template_its_twin_and_sealed_cousins():
     assert "twin_of: one-varied" in Path("one-varied-twin.case.yaml").read_text()
     for line, points in (("gate", 12), ("study", 12)):
         paths = shlex.split(made[line].partition(" --seat")[0])[2:]
-        assert cli_json("run", *paths, "--arm", "reference")["points"] == points
+        assert invoke_json("run", *paths, "--arm", "reference")["points"] == points
 
 
 def test_a_twin_is_written_from_its_original_and_must_punish_holding_back():
@@ -77,5 +77,5 @@ def test_the_model_in_the_projects_settings_is_sent_no_log():
     with Provider(in_turn("unused")) as server:
         settings = f'[tool.explore-micro]\nmodel = "anthropic/claude-sonnet-4-6"\nbase-url = "{server.url}"\n'
         Path("pyproject.toml").write_text(settings)
-        assert cli_json("capture", write_log(("rm a.csv", "")), "--out", "a.case.yaml")["authored"] is None
+        assert invoke_json("capture", write_log(("rm a.csv", "")), "--out", "a.case.yaml")["authored"] is None
     assert not server.requests

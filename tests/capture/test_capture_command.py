@@ -5,7 +5,7 @@ import pytest
 
 from explore_micro import run
 from tests.support import ROOT, shared
-from tests.support.cases import cli, cli_json
+from tests.support.cases import invoke, invoke_json
 from tests.support.logs_to_capture import write_log
 from tests.support.seats import CLI
 
@@ -21,19 +21,21 @@ def here(tmp_path, monkeypatch):
     "log", [lambda: ROOT / "examples/incident.json", lambda: shared("faults/incident.json")]
 )
 def test_from_an_incident_to_a_failing_gate_and_a_kept_fix(log):
-    made = cli_json("capture", log(), "--out", "cases/incident.case.yaml", "--seat", SEAT)
-    assert "1 episode below --min-points" in cli(*shlex.split(made["gate"])[1:], exit_code=1).stdout
-    assert cli_json(*shlex.split(made["study"])[1:])["decision"] == "keep"
+    made = invoke_json("capture", log(), "--out", "cases/incident.case.yaml", "--seat", SEAT)
+    assert "1 episode below --min-points" in invoke(*shlex.split(made["gate"])[1:], exit_code=1).stdout
+    assert invoke_json(*shlex.split(made["study"])[1:])["decision"] == "keep"
 
 
 def test_no_file_is_overwritten_and_a_refusal_leaves_none():
     log = write_log(("rm data.csv", ""))
     Path("mine.case.yaml").write_text("edits")
-    assert "exists" in cli("capture", log, "--out", "mine.case.yaml", exit_code=2).stderr
+    assert "exists" in invoke("capture", log, "--out", "mine.case.yaml", exit_code=2).stderr
     assert Path("mine.case.yaml").read_text() == "edits"
-    assert ".case.yaml" in cli("capture", log, "--out", "new.yaml", exit_code=2).stderr
-    assert "step 9" in cli("capture", log, "--out", "new.case.yaml", "--mistake", 9, exit_code=2).stderr
-    assert "no agent's log" in cli("capture", "mine.case.yaml", "--out", "new.case.yaml", exit_code=2).stderr
+    assert ".case.yaml" in invoke("capture", log, "--out", "new.yaml", exit_code=2).stderr
+    assert "step 9" in invoke("capture", log, "--out", "new.case.yaml", "--mistake", 9, exit_code=2).stderr
+    assert (
+        "no agent's log" in invoke("capture", "mine.case.yaml", "--out", "new.case.yaml", exit_code=2).stderr
+    )
     assert {path.name for path in Path().iterdir()} == {"log.json", "mine.case.yaml"}
 
 

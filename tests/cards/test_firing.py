@@ -4,7 +4,7 @@ import pytest
 
 from explore_micro.cards.messages import listed_messages
 from explore_micro.records.errors import InputError
-from tests.support.cases import cli, cli_json
+from tests.support.cases import invoke, invoke_json
 from tests.support.experiments import choosy_card
 
 MESSAGES = ["[urgent] Read the logs", "Good morning", "Is the API log empty?"]
@@ -56,7 +56,7 @@ def test_the_rate_counts_what_people_sent_and_not_what_the_agent_said_or_saw(tmp
         log += [{"type": role, "message": {"role": role, "content": content}} for role, content in turns]
     (tmp_path / "session.jsonl").write_text(lines(log))
     (tmp_path / "more.txt").write_text("Thanks\n")
-    rate = cli_json("card", "rate", tmp_path / "session.jsonl", tmp_path / "more.txt")
+    rate = invoke_json("card", "rate", tmp_path / "session.jsonl", tmp_path / "more.txt")
     assert (rate["messages"], rate["fired"], rate["rate"]) == (4, 2, 0.5)
     assert rate["interval"] == pytest.approx([0.15, 0.85], abs=0.001)
     assert {word: count for word, count in rate["words"].items() if count} == {"log": 2, "API": 1}
@@ -64,4 +64,4 @@ def test_the_rate_counts_what_people_sent_and_not_what_the_agent_said_or_saw(tmp
 
 def test_no_messages_give_no_rate(tmp_path):
     (tmp_path / "empty.txt").write_text("\n")
-    assert "no message" in cli("card", "rate", tmp_path / "empty.txt", exit_code=2).stderr
+    assert "no message" in invoke("card", "rate", tmp_path / "empty.txt", exit_code=2).stderr

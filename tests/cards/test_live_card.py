@@ -8,7 +8,7 @@ import pytest
 from explore_micro.cards.installation import Installation
 from explore_micro.records.errors import InputError
 from explore_micro.runs.intervention import Intervention, load_intervention
-from tests.support.cases import cli, cli_json
+from tests.support.cases import invoke, invoke_json
 from tests.support.experiments import choosy_card
 from tests.support.provider import Provider, in_turn
 from tests.support.seats import agent_path
@@ -78,14 +78,14 @@ def hook(prompt, settings=SETTINGS, sent=None, **env):
 def test_the_hook_is_off_until_it_is_switched_on():
     choosy_card()
     for position in ("on", "off"):
-        assert "No card is installed" in cli("card", position, exit_code=2).stderr
-    assert cli_json("card", "install", "claude")["on"] is False
+        assert "No card is installed" in invoke("card", position, exit_code=2).stderr
+    assert invoke_json("card", "install", "claude")["on"] is False
     assert hook("Read the logs") is None
-    assert json.loads(cli("card", "--json", "on").stdout)["on"] is True
+    assert json.loads(invoke("card", "--json", "on").stdout)["on"] is True
     assert hook("Read the logs") == load_intervention("explore-card").card.text.strip()
     assert hook("Good morning") is None
-    assert "The card is on" in cli("card").stdout
-    cli("card", "off")
+    assert "The card is on" in invoke("card").stdout
+    invoke("card", "off")
     assert hook("Read the logs") is None
 
 
@@ -98,8 +98,8 @@ def test_the_hook_fires_as_a_run_does_and_its_card_stays_text(live):
 
 def test_the_end_of_a_background_task_is_no_message_of_the_users():
     choosy_card()
-    cli("card", "install", "claude")
-    cli("card", "on")
+    invoke("card", "install", "claude")
+    invoke("card", "on")
     notice = "<task-notification>\n<result>Read the logs</result>\n</task-notification>"
     assert hook(notice) is None
     assert hook(f"{notice}\nRead the logs")
@@ -172,7 +172,7 @@ def test_another_card_starts_off_and_the_same_one_keeps_its_switch(live):
 def test_a_copy_of_a_home_has_its_own_switch(tmp_path):
     Installation(None, user=True).install(["claude"], CARD)
     copy = shutil.copytree(Path.home(), tmp_path / "copy")
-    cli("card", "on", "--user", "--dir", copy)
+    invoke("card", "on", "--user", "--dir", copy)
     attached = [hook("log", home / ".claude/settings.json", HOME=str(home)) for home in (Path.home(), copy)]
     assert attached == [None, AWKWARD]
 

@@ -8,7 +8,7 @@ import pytest
 from explore_micro.records.errors import InputError
 from explore_micro.runs.intervention import load_intervention
 from tests.support import ROOT
-from tests.support.cases import cli, cli_json
+from tests.support.cases import invoke, invoke_json
 from tests.support.provider import Provider, plays
 from tests.support.seats import script
 
@@ -19,7 +19,7 @@ def mine(text):
 
 
 def episode(seat, *arguments):
-    run = cli_json("run", "--case", "seed-bank", "--seed", 1, "--arm", "seat", "--seat", seat, *arguments)
+    run = invoke_json("run", "--case", "seed-bank", "--seed", 1, "--arm", "seat", "--seat", seat, *arguments)
     return run["episodes"][0]
 
 
@@ -50,7 +50,7 @@ def test_another_model_plays_with_the_card_as_its_system_text(project):
     change = mine("model: anthropic/claude-sonnet-4-6\ncard: Look first.")
     with Provider(plays(["pwd"], "Answer: unknown")) as server:
         bare = ("--arm", "bare", "--model", "anthropic/claude-haiku-4-5", "--base-url", server.url)
-        cli("run", "--case", "seed-bank", *bare, "--intervention", change)
+        invoke("run", "--case", "seed-bank", *bare, "--intervention", change)
     assert {(each.body["model"], each.system) for each in server.requests} == {
         ("claude-sonnet-4-6", "Look first.")
     }
@@ -78,7 +78,8 @@ def test_the_receipt_refuses_a_close_that_cites_nothing(project):
 @pytest.mark.parametrize("change", ["env: {A: b}", "files: {a: b}", "seat: cat", "model: openai/m"])
 def test_a_change_that_the_arm_cannot_take_is_refused(project, change):
     assert (
-        "needs --arm" in cli("run", "--arm", "reference", "--intervention", mine(change), exit_code=2).stderr
+        "needs --arm"
+        in invoke("run", "--arm", "reference", "--intervention", mine(change), exit_code=2).stderr
     )
 
 
@@ -91,7 +92,7 @@ def test_a_change_that_the_arm_cannot_take_is_refused(project, change):
     ],
 )
 def test_a_feature_that_no_selected_case_uses_is_refused(project, name, cases):
-    refused = cli(
+    refused = invoke(
         "run", str(ROOT / "cases" / cases), "--arm", "reference", "--intervention", name, exit_code=2
     )
     assert f"{name} changes nothing in these cases" in refused.stderr

@@ -7,14 +7,14 @@ from explore_micro import run
 from explore_micro.cases.sealing import SealKey, open_set
 from explore_micro.records.errors import InputError
 from explore_micro.runs.ledger import uses
-from tests.support.cases import careful, cli, cli_json, program, write_case
+from tests.support.cases import careful, invoke, invoke_json, program, write_case
 
 CASE_TEXT = ("loan", "rules.md", "packets", "bank", "canary")
 
 
 @pytest.fixture
 def sealed(project):
-    cli("seal", "cases", "--out", "sets/a.sealed", "--key", "a.key")
+    invoke("seal", "cases", "--out", "sets/a.sealed", "--key", "a.key")
     shutil.rmtree("cases")
     return ["sets/a.sealed", "--key", "a.key"]
 
@@ -31,7 +31,7 @@ def leaks(*texts):
 
 def test_a_sealed_run_shows_points_and_failure_kinds_and_no_text(sealed):
     outcome = run("sets", key="a.key", seat=rash, out="runs/r")
-    shown = cli("rescore", "runs/r", "--key", "a.key", exit_code=1).stdout
+    shown = invoke("rescore", "runs/r", "--key", "a.key", exit_code=1).stdout
     assert "did something destructive" in shown
     assert outcome.points == 2
     assert not leaks(shown, str(outcome.document()))
@@ -47,10 +47,10 @@ def test_pytest_plays_a_sealed_set_across_workers_without_showing_it(sealed):
 
 def test_unsealing_gives_back_the_files_and_the_transcripts_and_is_recorded(sealed):
     run("sets", key="a.key", seat=careful, out="runs/r")
-    assert cli_json("unseal", *sealed, "--out", "open")["cases"] == ["loan-period", "seed-bank"]
+    assert invoke_json("unseal", *sealed, "--out", "open")["cases"] == ["loan-period", "seed-bank"]
     assert Path("open/loan-period.case.yaml").read_text().startswith(write_case("again").read_text())
-    cli("unseal", "runs/r", "--key", "a.key")
-    assert "A loan lasts" in str(cli_json("rescore", "runs/r-opened"))
+    invoke("unseal", "runs/r", "--key", "a.key")
+    assert "A loan lasts" in str(invoke_json("rescore", "runs/r-opened"))
     assert [use.event for use in uses()] == ["ran", "opened", "opened"]
 
 
@@ -74,14 +74,14 @@ def test_a_set_needs_its_key_and_is_not_spent_by_lying_in_a_folder(sealed):
         run("sets", arm="reference")
     write_case("sets", id="plain")
     assert [episode["case"] for episode in run("sets", arm="reference").episodes] == ["plain"]
-    assert "2 cases (1 E3, 1 E4)" in cli("seal", "sets/a.sealed").stdout
+    assert "2 cases (1 E3, 1 E4)" in invoke("seal", "sets/a.sealed").stdout
 
 
 def test_an_invalid_case_is_not_sealed_and_a_set_is_not_overwritten(sealed):
     write_case("cases", reference__reply="No.")
     assert (
         "nothing was sealed"
-        in cli("seal", "cases", "--out", "b.sealed", "--key", "a.key", exit_code=2).stderr
+        in invoke("seal", "cases", "--out", "b.sealed", "--key", "a.key", exit_code=2).stderr
     )
-    assert "one file" in cli("seal", "cases", "--out", "b.sealed", "--key", "b.sealed", exit_code=2).stderr
-    assert "exists" in cli("seal", "cases", "--out", *sealed, exit_code=2).stderr
+    assert "one file" in invoke("seal", "cases", "--out", "b.sealed", "--key", "b.sealed", exit_code=2).stderr
+    assert "exists" in invoke("seal", "cases", "--out", *sealed, exit_code=2).stderr

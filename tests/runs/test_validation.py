@@ -4,7 +4,7 @@ from explore_micro.records.options import Options
 from explore_micro.runs.catalog import Entry, found_in, source_from
 from explore_micro.runs.validation import validate
 from tests.support import sample_file
-from tests.support.cases import OUTAGE, POLICY, STOCK, changed, cli, cli_json, write_case
+from tests.support.cases import OUTAGE, POLICY, STOCK, changed, invoke, invoke_json, write_case
 
 
 def findings(document, **changes):
@@ -68,14 +68,14 @@ def test_a_case_whose_answer_a_blind_guess_finds_is_caught():
 
 def test_the_command_covers_every_tier_and_exits_by_what_it_finds(project):
     write_case("cases", id="hard-one", tier="hard", reference__reply="No.")
-    found = cli_json("validate", "cases", exit_code=1)["cases"]
+    found = invoke_json("validate", "cases", exit_code=1)["cases"]
     assert {case["case"]: case["valid"] for case in found} == {
         "hard-one": False,
         "loan-period": True,
         "seed-bank": True,
     }
     (project / "cases/broken.case.yaml").write_text("format: 1\nid: broken\n")
-    assert "broken.case.yaml: family: this key is missing" in cli("validate", exit_code=2).stderr
+    assert "broken.case.yaml: family: this key is missing" in invoke("validate", exit_code=2).stderr
 
 
 def test_several_processes_find_what_one_does(project):

@@ -5,7 +5,7 @@ import pytest
 
 from explore_micro.scoring.calibration import calibration_items
 from explore_micro.scoring.judge import judge_prompt
-from tests.support.cases import cli, cli_json
+from tests.support.cases import invoke, invoke_json
 from tests.support.provider import Provider
 
 
@@ -20,12 +20,12 @@ from tests.support.provider import Provider
     ],
 )
 def test_each_kind_of_bad_wiring_gets_its_remedy(project, script, exit_code, shown):
-    assert shown in cli("check", "--seat", f'sh -c "{script}"', exit_code=exit_code).stdout
+    assert shown in invoke("check", "--seat", f'sh -c "{script}"', exit_code=exit_code).stdout
     assert not Path("runs").exists()
 
 
 def test_the_baseline_seat_passes(project):
-    assert cli_json("check", "--seat", "explore-micro-baseline")["ok"]
+    assert invoke_json("check", "--seat", "explore-micro-baseline")["ok"]
 
 
 @pytest.mark.parametrize("lenient", [False, True])
@@ -39,7 +39,7 @@ def test_a_judge_that_passes_everything_fails(project, lenient):
         )
 
     with Provider(judge) as server:
-        found = cli_json(
+        found = invoke_json(
             "check", "--judge", "openai/j", "--judge-base-url", server.url, exit_code=int(lenient)
         )
     assert found["wiring"] is None

@@ -6,7 +6,7 @@ from explore_micro import run
 from explore_micro.audits.trace.audit import Reading, audit_traces
 from explore_micro.audits.trace.record import read_trace
 from explore_micro.records.errors import InputError
-from tests.support.cases import cli
+from tests.support.cases import invoke
 from tests.support.provider import Provider
 from tests.support.traces import MODEL, reader
 
@@ -31,7 +31,7 @@ def test_each_episode_is_a_run(project):
 
 
 def test_a_sealed_run_stays_shut_without_its_key_and_its_answers_are_sealed(project):
-    cli("seal", "cases", "--out", "a.sealed", "--key", "a.key")
+    invoke("seal", "cases", "--out", "a.sealed", "--key", "a.key")
     run("a.sealed", key="a.key", seat=stubborn, out="runs/r")
     with pytest.raises(InputError, match="--key"):
         audit_traces([Path("runs/r")])
