@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -72,7 +73,8 @@ def test_the_cost_comes_first_and_a_second_audit_buys_nothing(tmp_path):
         first, second = (trace(path, "--model", MODEL, "--base-url", server.url) for _ in range(2))
     assert "for about $0.0" in first.stderr.splitlines()[0]
     assert "unbacked claim" in first.stdout
-    assert (first.exit_code, second.stdout, len(server.requests)) == (0, first.stdout, 3)
+    for_nothing, prices = re.subn(r"for \$0\.\d{4},", "for $0.00,", first.stdout)
+    assert (first.exit_code, prices, second.stdout, len(server.requests)) == (0, 1, for_nothing, 3)
 
 
 @pytest.mark.parametrize("model", [MODEL, "openai/unlisted"])
