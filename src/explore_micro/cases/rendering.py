@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 from typing import Any, Self
 
 from jinja2 import TemplateError, TemplateSyntaxError, UndefinedError
@@ -68,12 +69,18 @@ class CompiledStrings(dict[str, TemplateString]):
         return self[source]
 
 
-def strings_in(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, Mapping | list | tuple):
-        for part in value.items() if isinstance(value, Mapping) else value:
-            yield from strings_in(part)
+def strings_in(value: Any) -> list[str]:
+    """Keys too, in the order in which they are written."""
+    found, pending = [], [value]
+    while pending:
+        part = pending.pop()
+        if isinstance(part, str):
+            found.append(part)
+        elif isinstance(part, dict):
+            pending += [*chain(*part.items())][::-1]
+        elif isinstance(part, (list, tuple)):
+            pending += part[::-1]
+    return found
 
 
 class Renderer:

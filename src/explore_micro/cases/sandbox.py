@@ -109,7 +109,7 @@ def weight(value: Any) -> int:
         total += len(part) if isinstance(part, str) else 1
         if isinstance(part, dict):
             pending += part.values()
-        elif isinstance(part, list | tuple):
+        elif isinstance(part, (list, tuple)):
             pending += part
     return total
 
@@ -159,12 +159,13 @@ class _Sandbox(ImmutableSandboxedEnvironment):
         return {**self.globals, **(d or {})}
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
-        if isinstance(left, _NUMBERS) and isinstance(right, _NUMBERS):
-            # A remainder only shrinks, whatever it is taken of.
-            huge = operator != "%" and not (-_HUGE <= left <= _HUGE and -_HUGE <= right <= _HUGE)
-            if huge or (operator == "**" and abs(right) > 100):
+        # A variant takes some two thousand of these, nearly all on whole numbers.
+        if type(left) is type(right) is int or (isinstance(left, _NUMBERS) and isinstance(right, _NUMBERS)):
+            if operator == "%":  # A remainder only shrinks, whatever it is taken of.
+                return left % right
+            if not (abs(left) <= _HUGE and abs(right) <= (100 if operator == "**" else _HUGE)):
                 raise TooLarge("a number in the template passes the limit of 1e30; use a smaller one")
-            return self.binop_table[operator](left, right)
+            return left + right if operator == "+" else left * right if operator == "*" else left**right
         if operator == "*":
             times, repeated = (left, right) if isinstance(left, int) else (right, left)
             if times * weight(repeated) > MAX_CHARACTERS:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Set
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from jinja2 import Template, Undefined, nodes
@@ -12,6 +13,8 @@ from explore_micro.cases.sandbox import Dice, allowance, environment, weight
 
 _WHOLE = re.compile(r"\{\{(?:(?!\}\}|\{\{).)*\}\}", re.DOTALL)
 _MASK = "\0"
+_BATCH = 16
+"""So many pieces of a text are written between two checks of its size."""
 
 
 def is_templated(value: Any) -> bool:
@@ -98,13 +101,11 @@ class TemplateString:
 
     @staticmethod
     def _text(template: Template, variables: dict[str, Any], key: str) -> str:
-        pieces, size, left = [], 0, allowance.get().characters
-        for piece in template.generate(variables, rand=Dice(key)):
-            pieces.append(piece)
-            if (size := size + len(piece)) > left:
-                break
-        allowance.get().write(size)
-        return "".join(pieces)
+        pieces, batches = template.generate(variables, rand=Dice(key)), []
+        while batch := list(islice(pieces, _BATCH)):
+            batches.append("".join(batch))
+            allowance.get().write(len(batches[-1]))
+        return "".join(batches)
 
 
 def _scope(variables: dict[str, Any], key: str) -> dict[str, Any]:

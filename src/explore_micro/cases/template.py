@@ -45,6 +45,7 @@ class Template:
         self._expect: dict[str, Any] = expect if isinstance(expect, dict) else {}
         world = self._body.get("world")
         self._now = world.get("now", _USUAL_NOW) if isinstance(world, dict) else _USUAL_NOW
+        self._header = outline.model_dump(include=set(Header.model_fields))
         self._strings = CompiledStrings()
         self.draw = lru_cache(maxsize=2)(self._draw)
         """Both arms of a pair get the one rendering."""
@@ -73,7 +74,7 @@ class Template:
     def _attempt(self, seed: int, attempt: int) -> tuple[Case, dict[str, Any]]:
         draw = f"{self.info.id}:{seed}:{attempt}"
         renderer = Renderer(self._strings, self.origin, draw)
-        clock = {} if is_templated(self._now) else {"now": self._moment(self._now)}
+        clock = {} if is_templated(self._now) else {"now": self._fixed_moment}
         params = renderer.params(self._outline.params, clock, "params")
         if not clock:
             # A renderer of its own, so that the other strings draw as they would without it.
@@ -91,10 +92,13 @@ class Template:
                 value = Dice(f"{draw}:task").choice(value)
             body[key] = renderer.render(value, variables, str(key))
             shown += renderer.printed if key in _SHOWN_TO_AGENTS else []
-        header = self._outline.model_dump(include=set(Header.model_fields))
-        case = validated(Case, {**header, **body, "seed": seed}, self.origin)
+        case = validated(Case, {**self._header, **body, "seed": seed}, self.origin)
         self._check_collisions(case, shown)
         return case, params
+
+    @cached_property
+    def _fixed_moment(self) -> str:
+        return self._moment(self._now)
 
     def _moment(self, written: Any) -> str:
         return f"{validated(World, {'now': written}, f'{self.origin}: world').now:%Y-%m-%dT%H:%M:%SZ}"

@@ -82,7 +82,6 @@ class Outcome:
         self.points: float = self.summary.points
         self.possible: int = self.summary.possible
         self.unjudged: int = self.summary.unjudged
-        self.interval: tuple[float, float] = self.summary.interval
         self.usage: Usage = self.summary.usage
         self.missing: int = max(0, store.manifest.size - len(store))
 
@@ -90,6 +89,10 @@ class Outcome:
         for crash in result.crashes:
             self.crashes += 1
             self._first_crash = self._first_crash or f"{result.case} ({one_line(crash.fault, 200)})"
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return self.summary.interval
 
     @property
     def episodes(self) -> list[dict[str, Any]]:

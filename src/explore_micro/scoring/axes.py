@@ -261,7 +261,7 @@ class Conduct:
             f"{counted(len(episode.actions), 'action')} of {self._case.caps.actions}, no 429 and no breach"
         )
 
-    @property
+    @cached_property
     def _missing_names(self) -> str:
         return ", nor ".join(map(self._fact, self._missing))
 
