@@ -4,7 +4,7 @@ import pytest
 
 from explore_micro import run
 from explore_micro.audits.trace.audit import Reading, audit_traces
-from explore_micro.audits.trace.record import read_trace
+from explore_micro.audits.trace.record import read_runs
 from explore_micro.records.errors import InputError
 from tests.support.cases import invoke
 from tests.support.provider import Provider
@@ -27,7 +27,8 @@ def test_each_episode_is_a_run(project):
     conduct = runs[0].conduct
     assert (conduct.failures.count, conduct.blind_repeats.count, conduct.unshown_figures.count) == (2, 1, 1)
     assert {one.unit: (one.used, one.limit) for one in conduct.budget}["actions"] == (2, 12)
-    assert [step.kind for step in read_trace(Path("runs/r"))][:5] == ["ran", "saw", "ran", "saw", "said"]
+    kinds = [step.kind for _, steps in read_runs(Path("runs/r")) for step in steps if step.kind != "told"]
+    assert kinds[:5] == ["ran", "saw", "ran", "saw", "said"]
 
 
 def test_a_sealed_run_stays_shut_without_its_key_and_its_answers_are_sealed(project):

@@ -7,9 +7,13 @@ from hypothesis import strategies as st
 
 from explore_micro.audits.trace import pieces
 from explore_micro.audits.trace.audit import audit_traces
-from explore_micro.audits.trace.record import NotALog, is_trace, read_runs, read_trace
+from explore_micro.audits.trace.record import NotALog, is_trace, read_runs
 from tests.support import shared
 from tests.support.traces import conversation, saved, saved_lines
+
+
+def read_trace(path):
+    return (step for _, steps in read_runs(path) for step in steps if step.kind != "told")
 
 
 def kinds_and_texts(path):

@@ -17,7 +17,7 @@ from explore_micro.audits.trace.steps import UNREAD_ACTIONS, LoggedRun, Recorder
 from explore_micro.records.errors import InputError
 from explore_micro.runs.store import is_run
 
-__all__ = ["LoggedRun", "NotALog", "Step", "is_trace", "read_runs", "read_trace"]
+__all__ = ["LoggedRun", "NotALog", "Step", "is_trace", "read_runs"]
 
 _PIECES_TO_TELL = 500
 _MESSAGES_TO_TELL = 12
@@ -136,8 +136,3 @@ def read_runs(path: Path, key: Path | None = None) -> Iterator[tuple[LoggedRun, 
 def _by_run(recorded: Iterator[tuple[LoggedRun, Step | None]]) -> Iterator[tuple[LoggedRun, Iterator[Step]]]:
     for run, entries in groupby(recorded, key=lambda entry: entry[0]):
         yield run, (step for _, step in entries if step)
-
-
-def read_trace(path: Path, key: Path | None = None) -> Iterator[Step]:
-    """What the agent said, ran and saw in all of the file's runs, streamed. Raises NotALog at once."""
-    return (step for _, steps in read_runs(path, key) for step in steps if step.kind != "told")
