@@ -1,4 +1,5 @@
 import json
+import runpy
 import shutil
 import subprocess
 from pathlib import Path
@@ -73,6 +74,19 @@ def hook(prompt, settings=SETTINGS, sent=None, **env):
     output = json.loads(done.stdout)["hookSpecificOutput"]
     assert output["hookEventName"] == "UserPromptSubmit"
     return output["additionalContext"]
+
+
+def test_the_switch_also_rules_with_card_wherever_the_program_is_started(monkeypatch):
+    Path("app").mkdir()
+    Path("app/agent.py").write_text("from explore_micro import with_card\nask = lambda text: with_card(text)")
+    ask, project = runpy.run_path(str(Path("app/agent.py").resolve()))["ask"], str(Path.cwd())
+    carded = ask("Read the logs")
+    assert carded != "Read the logs" and cli_json("card")["on"]
+    assert "The card is off" in cli("card", "off").stdout
+    monkeypatch.chdir("/")
+    assert ask("Read the logs") == "Read the logs"
+    cli("card", "on", "--dir", project)
+    assert ask("Read the logs") == carded
 
 
 def test_the_hook_is_off_until_it_is_switched_on():

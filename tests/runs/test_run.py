@@ -143,7 +143,7 @@ def test_no_command_seat_finds_the_cases_or_the_seed_unremarked(project):
 def test_a_run_stores_the_words_that_name_its_agent_again_without_secrets(project):
     seat = "true --api-key hunter2hunter2"
     stored = run("cases", seat=seat, time_limit=9, max_episodes=1).store.manifest.arguments
-    assert stored == ("cases", "--seat", "true --api-key [masked]", "--time-limit", "9.0")
+    assert stored == ("cases", "--seat", "true --api-key [masked]", "--time-limit", "9")
 
 
 def test_two_cases_with_fifty_identical_repeats_have_the_interval_of_two_cases(project):

@@ -6,6 +6,8 @@ import re
 import shlex
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -18,8 +20,13 @@ from explore_micro.runs.intervention import Intervention
 
 MAX_CLAUDE_CHARACTERS = 10_000
 """Claude Code puts a preview in place of any longer context."""
+SWITCH = Path(".explore-micro", "card.json")
 _TEMPLATES = {"pi": "pi_extension.ts", "claude": "claude_hook.py"}
 _EMBEDDED = re.compile(rb'card = (?:json\.loads|JSON\.parse)\(("(?:[^"\\]|\\.)*")\)')
+
+_WITH_CARD = re.compile(rb"\bwith_card\b")
+_NOT_SOURCE = re.compile(r"\..*|site-packages|node_modules")
+_SOURCE_DEPTH = 6
 
 
 class InstalledCard(Record):
@@ -48,6 +55,8 @@ class CardStatus(Record):
     user: bool
     switch: Path
     installed: tuple[Placed, ...]
+    in_python: Path | None = None
+    """A file of the project that calls `with_card`."""
 
 
 class Installation:
@@ -60,7 +69,7 @@ class Installation:
             pi = Path(os.environ.get("PI_CODING_AGENT_DIR") or pi).expanduser()
             claude = Path(os.environ.get("CLAUDE_CONFIG_DIR") or claude).expanduser()
         self._user = user
-        self._switch = root / ".explore-micro" / "card.json"
+        self._switch = root / SWITCH
         self._scripts = {
             "pi": pi / "extensions" / "explore-micro-card.ts",
             "claude": claude / "hooks" / HOOK_FILE,
@@ -101,14 +110,14 @@ class Installation:
             ClaudeSettings(self._settings).set_hook(None)
         for agent in present:
             self._scripts[agent].unlink()
-        if not any(script.exists() for script in self._scripts.values()):
+        if not (any(script.exists() for script in self._scripts.values()) or self._in_python):
             self._switch.unlink(missing_ok=True)
 
     def switch(self, *, on: bool) -> None:
         """Switching off in the wrong folder must not pass for success."""
         if not on and any(script.exists() for script in self._scripts.values()):
             self._write_switch(on=False)
-        elif self.status().installed:
+        elif self.status().installed or self._in_python:
             self._write_switch(on=on)
         else:
             raise InputError(
@@ -126,8 +135,25 @@ class Installation:
             if (card := self._card_in(agent)) and (agent == "pi" or self._hook_is_set())
         ]
         return CardStatus(
-            on=is_on(self._switch), user=self._user, switch=self._switch, installed=tuple(installed)
+            on=is_on(self._switch) or bool(self._in_python and not installed and not self._switch.exists()),
+            user=self._user,
+            switch=self._switch,
+            installed=tuple(installed),
+            in_python=self._in_python,
         )
+
+    @cached_property
+    def _in_python(self) -> Path | None:
+        """`with_card` needs no installing, so the project's source says whether it is in use."""
+        root = self._switch.parent.parent
+        for folder, inner, names in () if self._user else os.walk(root):
+            is_too_deep = len(Path(folder).relative_to(root).parts) >= _SOURCE_DEPTH
+            inner[:] = [name for name in inner if not (is_too_deep or _NOT_SOURCE.fullmatch(name))]
+            for file in (Path(folder, name) for name in names if name.endswith(".py")):
+                with suppress(InputError, OSError):
+                    if file.is_file() and _WITH_CARD.search(read_bytes(file, MAX_YAML_BYTES)):
+                        return file
+        return None
 
     def _hook_is_set(self) -> bool:
         try:

@@ -1,6 +1,10 @@
 """Ends a process with all that it started."""
 
+import os
 from contextlib import suppress
+
+SEAT_MARK = "EXPLORE_MICRO_SEAT"
+"""A Python seat's processes inherit this variable, so even a daemon can be told from the host's own."""
 
 
 def end_tree(pid: int) -> None:
@@ -12,3 +16,8 @@ def end_tree(pid: int) -> None:
         for process in (root, *root.children(recursive=True)):
             with suppress(psutil.Error):
                 process.kill()
+
+
+def unmarked_environment() -> dict[str, str]:
+    """For the harness's own processes, which may start while a Python seat plays."""
+    return {name: value for name, value in os.environ.items() if name != SEAT_MARK}

@@ -1,13 +1,13 @@
 """The settings under which Codex is a plain model. It has no one switch for that."""
 
 import json
-import os
 import subprocess
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from explore_micro.io.processes import unmarked_environment
 from explore_micro.records.errors import ProviderFault
 
 # All else in Codex's settings is left behind, so that a later kind of instruction is too.
@@ -60,7 +60,7 @@ def _catalogue(program: Sequence[str], home: Path) -> str:
             [*program, "debug", "models", "--bundled"],
             stdin=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
-            env={**os.environ, "CODEX_HOME": str(home)},
+            env={**unmarked_environment(), "CODEX_HOME": str(home)},
             cwd=home,
             timeout=120,
         )

@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from explore_micro.io.processes import end_tree
+from explore_micro.io.processes import end_tree, unmarked_environment
 from explore_micro.io.secrets import Masker
 from explore_micro.io.text import one_line, storable
 from explore_micro.models.anchoring import anchored
@@ -63,7 +63,8 @@ class CommandModel:
             started = time.monotonic()
             command = self._blinded = self._blinded or Blinded(self._words)
             with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty:
-                env = os.environ | self._variables | command.variables | {"PWD": empty, "OLDPWD": empty}
+                env = unmarked_environment() | self._variables | command.variables
+                env |= {"PWD": empty, "OLDPWD": empty}
                 command.keep_the_login()
                 try:
                     printed = await self._run(command.words, env, _prompt(messages))

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
+from explore_micro.io.processes import unmarked_environment
 from explore_micro.io.secrets import masked
 from explore_micro.io.text import one_line
 from explore_micro.models.endpoints import Endpoint
@@ -71,6 +72,7 @@ class LocalModel:
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
                 stderr=log,
+                env=unmarked_environment(),
             )
             assert server.stdin and server.stdout
             server.stdin.write(key.encode() + b"\n")

@@ -23,6 +23,7 @@ from tests.support.seats import (
     agent_path,
     answer,
     arm_of,
+    has_hung,
     offline,
     play,
     play_until,
@@ -121,6 +122,12 @@ def is_cut_off_after_our_cap_and_void_at_a_fault(bench, seat):
         assert "provider" in failed.fault and str(status) in failed.fault
 
 
+def is_void_when_its_provider_hangs(bench, seat):
+    bench.serve(in_turn(Say(calls=[Call({"command": "ls"}, bench.box)]), Say("Late", delay=30)))
+    episode = play_until(seat, has_hung(bench.server, 3))
+    assert (episode.ending, episode.crashed) == ("fault", False) and "had not answered" in episode.fault
+
+
 def goes_live_unchanged_with_the_card(bench, framework):
     requests = bench.serve(in_turn("fine"))
     assert import_module(f"with_{framework}").ask(explore_micro.with_card("Check the API.")) == "fine"
@@ -163,6 +170,23 @@ def test_an_agent_stops_asking_its_model_at_the_time_limit(framework, bench):
     assert (episode.ending, episode.fault) == ("time_limit", "") and len(requests) <= asked + 1 < 10
 
 
+@each_in_process
+def test_a_provider_that_hangs_until_the_time_limit_is_a_fault(framework, bench):
+    is_void_when_its_provider_hangs(bench, bench.seat(framework))
+
+
+@pytest.mark.parametrize("framework", ["pydantic_ai", "openai_agents"])
+@pytest.mark.parametrize(
+    ("reason", "ending"), [("stop", "replied"), ("length", "cut_off"), (None, "fault"), ("error", "fault")]
+)
+def test_a_chat_server_s_finish_reason_decides_the_ending(framework, reason, ending, bench):
+    choice = {"index": 0, "message": {"role": "assistant", "content": "Answer: 4"}, "finish_reason": reason}
+    body = {"id": "1", "object": "chat.completion", "created": 1, "model": "m", "choices": [choice]}
+    bench.serve(in_turn(Say(calls=["ls"]), Fail(200, body=body)))
+    episode = play(bench.seat(framework, "on_chat"))
+    assert (episode.ending, episode.crashed, len(episode.actions)) == (ending, False, 1), episode.fault
+
+
 @offline
 def test_the_claude_agent_sdk_plays_as_the_others_do_and_leaves_home_alone(bench):
     os.environ["PATH"] = agent_path("claude")
@@ -173,6 +197,7 @@ def test_the_claude_agent_sdk_plays_as_the_others_do_and_leaves_home_alone(bench
     assert "MARKER-USER" in json.dumps(bench.server.requests[0].body)
     keeps_only_the_tools_that_are_named(bench, seat)
     is_cut_off_after_our_cap_and_void_at_a_fault(bench, seat)
+    is_void_when_its_provider_hangs(bench, seat)
     assert [path.name for path in Path.home().rglob("*")] == [".claude", "CLAUDE.md"]
     goes_live_unchanged_with_the_card(bench, CLAUDE)
 

@@ -12,7 +12,17 @@ import pytest
 from explore_micro.arms.seats import confinement
 from tests.support.agents import NAMES, USAGE, AgentsProvider, calls, lay, offered, set_up
 from tests.support.provider import Call, Fail, Say
-from tests.support.seats import ACTIONS, CASE, SEED, answer, explore_micro, offline, play, play_until
+from tests.support.seats import (
+    ACTIONS,
+    CASE,
+    SEED,
+    answer,
+    explore_micro,
+    has_hung,
+    offline,
+    play,
+    play_until,
+)
 
 pytestmark = pytest.mark.download
 each_agent = pytest.mark.parametrize("agent", NAMES)
@@ -126,13 +136,22 @@ def test_time_that_runs_out_in_retries_is_void(agent):
     assert (episode.ending, episode.crashed, episode.lasting_fault) == ("fault", False, False)
 
 
-@pytest.mark.parametrize("agent", [name for name in NAMES if name != "gemini"])  # It does not tell.
+@pytest.mark.parametrize("agent", NAMES)
 @offline
 def test_the_output_limit_is_scored_as_cut_off(agent):
     with AgentsProvider(calls(["ls"], Say("And so", cut_off=True))) as server:
         set_up(agent, server.url)
         episode = play(agent, limit=600)
     assert (episode.fault, episode.ending) == ("", "cut_off")
+
+
+@pytest.mark.parametrize("agent", ["claude", "pi"])
+@offline
+def test_a_provider_that_hangs_until_the_time_limit_is_a_fault(agent):
+    with AgentsProvider(calls(["ls"], Say("Late", delay=60))) as server:
+        set_up(agent, server.url)
+        episode = play_until(agent, has_hung(server, 6))
+    assert (episode.ending, episode.crashed) == ("fault", False) and "had not answered" in episode.fault
 
 
 @offline

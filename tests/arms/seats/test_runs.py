@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.support.seats import CASE, CLI, explore_micro, script
+from tests.support.seats import CASE, CLI, alive, eventually, explore_micro, script
 
 
 def run(folder, seat, *options):
@@ -88,3 +88,47 @@ def test_a_python_seat_cannot_lose_the_run_spoil_the_json_or_leave_children(tmp_
     assert {"thinking", "child"} <= set(done.stderr.split())
     assert '"notes"' in (tmp_path / "run/run.jsonl").read_text()
     subprocess.run(["flock", "--timeout", "10", tmp_path / "lock", "true"], check=True)
+
+
+PARENT = """
+import os, subprocess, time
+from concurrent.futures import ProcessPoolExecutor
+import psutil
+helper = subprocess.Popen(["sleep", "600"])
+pool, earlier = ProcessPoolExecutor(1), []
+def play(_, box):
+    box("ls")
+    psutil.wait_procs(earlier, timeout=5)
+    left = sum(each.is_running() for each in earlier)
+    earlier.extend(psutil.Popen(["/bin/sleep", "600"], env=env) for env in (None, {}))
+    return f"{left} left, helper {helper.poll()}, pool {pool.submit(abs, -1).result()}"
+def hangs(_, box):
+    subprocess.run(f"setsid sleep 600 & echo $! {helper.pid} >begun; mv begun pids", shell=True)
+    time.sleep(600)
+"""
+
+
+def test_a_python_seats_children_end_with_their_episode_but_for_its_pool_and_those_of_its_import(tmp_path):
+    (tmp_path / "agent.py").write_text(PARENT)
+    _, report = run(tmp_path, "python:agent:play", "--repeats", "2")
+    assert [each["reply"] for each in report["episodes"]] == ["0 left, helper None, pool 1"] * 2
+
+
+def test_a_python_seats_children_end_when_the_harness_is_killed(tmp_path):
+    (tmp_path / "agent.py").write_text(PARENT)
+    with subprocess.Popen([CLI, "run", CASE, "--seat", "python:agent:hangs"], cwd=tmp_path) as harness:
+        try:
+            eventually((tmp_path / "pids").exists)
+            assert len(alive(tmp_path / "pids")) == 2
+        finally:
+            harness.kill()
+    eventually(lambda: not alive(tmp_path / "pids"))
+
+
+def test_the_end_of_one_episode_spares_the_children_of_another(tmp_path):
+    (tmp_path / "agent.py").write_text(
+        "import itertools, subprocess\nwaits = itertools.cycle(['0.1', '0.8'])\n"
+        "def play(_, box):\n    box('ls')\n    return str(subprocess.call(['sleep', next(waits)]))\n"
+    )
+    _, report = run(tmp_path, "python:agent:play", "--repeats", "4", "--jobs", "2")
+    assert [each["reply"] for each in report["episodes"]] == ["0"] * 4

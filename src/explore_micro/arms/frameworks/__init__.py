@@ -49,22 +49,23 @@ class Adapted:
 
     async def play(self, prompt: str, box: Any) -> str:
         """A function seat."""
-        over = threading.Event()
+        over, turn = threading.Event(), Turn(box, self._keep, self._drop)
 
         async def playing() -> str:
             try:
-                return await self._play(prompt, box)
+                return await self._play(prompt, turn)
             finally:
                 over.set()
 
         try:
             return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(playing(), _agents_loop()))
         except asyncio.CancelledError:
+            if stall := turn.waits.stall:
+                box.report(fault=stall)
             await asyncio.to_thread(over.wait, _CLEAN_UP_SECONDS)
             raise
 
-    async def _play(self, prompt: str, box: Any) -> str:
-        turn = Turn(box, self._keep, self._drop)
+    async def _play(self, prompt: str, turn: Turn) -> str:
         try:
             return turn.reply(await self._framework.play(prompt, turn))
         except Exception as error:

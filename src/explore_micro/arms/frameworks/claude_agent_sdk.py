@@ -17,6 +17,7 @@ from claude_agent_sdk import (
     Message,
     ResultMessage,
     SystemMessage,
+    UserMessage,
     create_sdk_mcp_server,
     query,
     tool,
@@ -173,7 +174,11 @@ class _Listener:
         elif isinstance(message, SystemMessage) and message.subtype == "init":
             if self._turn.box and BOX_TOOL not in message.data["tools"]:
                 raise SeatFault(f"the agent's options or settings deny {BOX_TOOL}; allow it", lasting=True)
+            self._turn.waits.begin()
+        elif isinstance(message, UserMessage):
+            self._turn.waits.begin()
         elif isinstance(message, AssistantMessage):
+            self._turn.waits.end()
             content = [vars(block) for block in message.content]
             said = {
                 "id": message.message_id,

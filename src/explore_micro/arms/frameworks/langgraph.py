@@ -26,7 +26,7 @@ from langsmith import tracing_context
 
 from explore_micro.arms.bare import BOX
 from explore_micro.arms.frameworks.substitution import LOOK_INSIDE, Substitution
-from explore_micro.arms.frameworks.turn import Turn, provider_fault
+from explore_micro.arms.frameworks.turn import NO_ENDING, Turn, provider_fault
 from explore_micro.records.errors import ProviderFault, SeatFault
 
 Graph: TypeAlias = CompiledStateGraph[Any, Any, Any, Any]
@@ -183,6 +183,7 @@ class _Watcher(BaseCallbackHandler):
         self._models: dict[Any, str] = {}
 
     def on_chat_model_start(self, serialized: Any, messages: Any, **about: Any) -> None:
+        self._turn.waits.begin()
         known = about.get("metadata") or {}
         self._models[about["run_id"]] = f"{known.get('ls_provider')}/{known.get('ls_model_name')}"
         offered = (about.get("invocation_params") or {}).get("tools") or ()
@@ -222,7 +223,7 @@ class _Watcher(BaseCallbackHandler):
         said = getattr(message, "response_metadata", {})
         incomplete = (said.get("incomplete_details") or {}).get("reason")
         if said.get("finish_reason", "") is None:
-            incomplete = "no finish reason"
+            incomplete = NO_ENDING
         self._turn.ended(
             incomplete or said.get("finish_reason") or said.get("stop_reason") or said.get("status")
         )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import AsyncExitStack
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +14,8 @@ from agents import (
     ModelBehaviorError,
     ModelRefusalError,
     ModelResponse,
+    MultiProvider,
+    OpenAIChatCompletionsModel,
     RunConfig,
     RunContextWrapper,
     RunHooks,
@@ -20,9 +23,10 @@ from agents import (
     function_tool,
 )
 from agents.models import get_default_model
+from openai import AsyncOpenAI
 
 from explore_micro.arms.bare import BOX
-from explore_micro.arms.frameworks.turn import Turn
+from explore_micro.arms.frameworks.turn import NO_ENDING, Turn
 from explore_micro.records.errors import ProviderFault, SeatFault
 
 _NO_ANSWER = re.compile(r"max_output_tokens|finish_reason='length'|(?P<failed>response\.\w+|choices)")
@@ -44,7 +48,11 @@ class OpenAIAgents:
 
     async def play(self, prompt: str, turn: Turn) -> Any:
         counter = _Counter(turn)
-        config = RunConfig(tracing_disabled=True, tool_not_found_behavior="return_error_to_model")
+        config = RunConfig(
+            model_provider=_ByName(turn),
+            tracing_disabled=True,
+            tool_not_found_behavior="return_error_to_model",
+        )
         async with AsyncExitStack() as servers:
             agent = await _Seating(turn, servers).copy_of(self._agent)
             try:
@@ -74,18 +82,52 @@ def _team(agent: Agent[Any], seen: set[int]) -> Iterator[Agent[Any]]:
             yield from _team(other, seen)
 
 
+def _telling_its_endings(model: Any, turn: Turn) -> Any:
+    """The SDK drops a chat server's finish reason, so a copy of the model gets a client that passes it on."""
+    if not isinstance(model, OpenAIChatCompletionsModel):
+        return model
+
+    def telling(own: AsyncOpenAI) -> AsyncOpenAI:
+        async def create(**request: Any) -> Any:
+            answer = await own.chat.completions.create(**request)
+            for choice in (answer.choices or ())[:1]:
+                turn.ended(choice.finish_reason or NO_ENDING)
+            return answer
+
+        client = own.with_options()
+        client.chat.completions.create = create  # type: ignore[method-assign]
+        return client
+
+    seated = copy(model)
+    for name, value in vars(model).items():
+        if isinstance(value, AsyncOpenAI):
+            setattr(seated, name, telling(value))
+    return seated
+
+
+class _ByName(MultiProvider):
+    def __init__(self, turn: Turn) -> None:
+        super().__init__()
+        self._turn = turn
+
+    def get_model(self, model_name: str | None) -> Any:
+        return _telling_its_endings(super().get_model(model_name), self._turn)
+
+
 class _Seating:
     def __init__(self, turn: Turn, servers: AsyncExitStack) -> None:
         async def box(command: str) -> str:
             return await turn.act(command)
 
         self._box = [function_tool(box, description_override=BOX.description)] if turn.box else []
-        self._kept, self._servers = turn.kept, servers
+        self._turn, self._kept, self._servers = turn, turn.kept, servers
         self._copies: dict[int, Agent[Any]] = {}
 
     async def copy_of(self, agent: Agent[Any]) -> Agent[Any]:
         if id(agent) not in self._copies:
             seated = self._copies[id(agent)] = agent.clone(
+                model=_telling_its_endings(agent.model, self._turn),
+                model_settings=agent.model_settings,
                 tools=[*self._box, *(tool for tool in agent.tools if tool.name in self._kept)],
                 mcp_servers=[server for server in agent.mcp_servers if server.name in self._kept],
             )
@@ -113,6 +155,9 @@ class _Counter(RunHooks[Any]):
     async def on_agent_start(self, context: Any, agent: Agent[Any]) -> None:
         name = str(getattr(agent.model, "model", agent.model) or get_default_model()).removeprefix("litellm/")
         self._model = name if "/" in name else f"openai/{name}"
+
+    async def on_llm_start(self, *_: Any, **__: Any) -> None:
+        self._turn.waits.begin()
 
     async def on_llm_end(
         self, context: RunContextWrapper[Any], agent: Agent[Any], response: ModelResponse

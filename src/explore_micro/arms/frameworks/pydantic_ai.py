@@ -16,11 +16,13 @@ from pydantic_ai import (
 )
 from pydantic_ai.agent import AbstractAgent
 from pydantic_ai.capabilities import AbstractCapability, CapabilityOrdering
-from pydantic_ai.models import ModelRequestContext
+from pydantic_ai.models import Model, ModelRequestContext
+from pydantic_ai.models.fallback import FallbackModel
+from pydantic_ai.models.wrapper import WrapperModel
 from pydantic_ai.tools import ToolDefinition
 
 from explore_micro.arms.bare import BOX
-from explore_micro.arms.frameworks.turn import Turn
+from explore_micro.arms.frameworks.turn import NO_ENDING, Turn
 from explore_micro.records.errors import SeatFault
 
 
@@ -83,6 +85,7 @@ class _Seated(AbstractCapability[Any]):
     async def before_model_request(
         self, ctx: RunContext[Any], request_context: ModelRequestContext
     ) -> ModelRequestContext:
+        self._turn.waits.begin()
         asked = request_context.model_request_parameters
         at_the_provider = [tool for tool in asked.native_tools if tool.kind in self._turn.kept]
         return replace(request_context, model_request_parameters=replace(asked, native_tools=at_the_provider))
@@ -94,6 +97,24 @@ class _Seated(AbstractCapability[Any]):
         self._turn.count(
             model, used.input_tokens, used.output_tokens, used.cache_read_tokens, used.cache_write_tokens
         )
-        known = {"tool_call": "tool_calls"}.get(response.finish_reason or "", response.finish_reason)
-        self._turn.ended(known or (response.provider_details or {}).get("finish_reason"))
+        self._turn.ended(_ending(request_context.model, response))
         return response
+
+
+def _ending(model: Model, response: ModelResponse) -> str | None:
+    said = (response.provider_details or {}).get("finish_reason")
+    if response.finish_reason is None:
+        # A model that stands in for a provider, as in tests, has no response id.
+        return said or (response.provider_response_id and NO_ENDING)
+    if response.finish_reason == "stop" and not said and _makes_up_endings(model):
+        return NO_ENDING
+    return {"tool_call": "tool_calls"}.get(response.finish_reason, response.finish_reason)
+
+
+def _makes_up_endings(model: Model) -> bool:
+    """The chat client writes `stop` where the server gave no reason. Its package may not be installed."""
+    if isinstance(model, WrapperModel):
+        return _makes_up_endings(model.wrapped)
+    if isinstance(model, FallbackModel):
+        return all(map(_makes_up_endings, model.models))
+    return any(kind.__name__ == "OpenAIChatModel" for kind in type(model).__mro__)

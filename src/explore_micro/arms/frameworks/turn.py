@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic_core import to_json, to_jsonable_python
 
+from explore_micro.arms.waits import Waits
 from explore_micro.io.secrets import masked
 from explore_micro.io.text import one_line
 from explore_micro.models.dialect import CUT_OFF, FINISHED
@@ -19,6 +20,7 @@ _PROVIDER_ERRORS = {
 }
 """By the names of their classes, so that no SDK is imported to recognise its errors."""
 _LASTING = (401, 402, 403, 404)
+NO_ENDING = "no finish reason"
 
 
 class Turn:
@@ -29,6 +31,8 @@ class Turn:
         self.max_requests: int = 2 * box.action_cap + 10
         """The framework's limit. An agent meets the cap on actions well before it."""
         self.cut_off = False
+        self.waits = Waits()
+        """Begin one with each request, so that a provider that hangs is not scored as a time-out."""
         self._broke_off = ""
         self._in_order = asyncio.Lock()
 
@@ -38,6 +42,7 @@ class Turn:
 
     def count(self, model: str, sent: int, received: int, read: int = 0, written: int = 0) -> None:
         """One request to `PROVIDER/NAME`. The cache's tokens, read or written, are among `sent`."""
+        self.waits.end()
         self.box.report(
             model=model if sent else "",
             input_tokens=max(0, sent - read - written),

@@ -12,12 +12,14 @@ import types
 from collections.abc import AsyncIterator, Awaitable, Callable, Generator
 from concurrent.futures import Future
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 from explore_micro.arms.frameworks import adapt
 from explore_micro.arms.seats import SeatSpec
+from explore_micro.arms.seats.children import Brood, Children
 from explore_micro.arms.seats.conversation import Player, SeatConversation, Turn
 from explore_micro.arms.seats.host import Host
 from explore_micro.arms.seats.report import Report, parse_report
@@ -107,9 +109,9 @@ class FunctionSeat:
                 raise _needs_a_command("--" + name.replace("_", "-"))
         if spec.env or spec.files:
             raise _needs_a_command("an intervention with variables or files")
-        self._host = Host()
+        self._host, self._children = Host(), Children()
         self._function: Callable[..., Any]
-        with self._host.lent():
+        with self._host.lent(self._children.on_import.mark):
             self._function, module = (agent, None) if agent else _imported(spec.line)
         named = _named(self._function)
         player = spec.line or f"python:{named.__module__}:{named.__qualname__}"
@@ -140,23 +142,31 @@ class FunctionSeat:
 
     @asynccontextmanager
     async def open(self, task: Task, card: str | None) -> AsyncIterator[Conversation]:
-        yield SeatConversation(self, card, self._mask)
+        with self._children.of_an_episode() as brood:
+            yield SeatConversation(_Playing(self._function, self._host, brood), card, self._mask)
 
     async def close(self) -> None:
-        self._host.end_children()
+        self._children.end_all()
+
+
+@dataclass(frozen=True)
+class _Playing:
+    """The function in one episode."""
+
+    function: Callable[..., Any]
+    host: Host
+    brood: Brood
 
     def fork(self) -> AbstractAsyncContextManager[Player]:
         return nullcontext(self)
 
     def _call(self, prompt: str, box: BoxHandle) -> Any:
-        try:
-            return self._function(prompt, box)
-        finally:
-            self._host.note_children()
+        with self.brood.on_this_thread():
+            return self.function(prompt, box)
 
     async def play(self, turn: Turn) -> Reply:
         try:
-            with self._host.lent():
+            with self.host.lent(self.brood.mark):
                 reply = await _on_a_thread(partial(self._call, turn.card_and_prompt, BoxHandle(turn)))
                 if inspect.isawaitable(reply):
                     stopwatch = turn.gate.stopwatch

@@ -1,18 +1,13 @@
 """Keeps what a Python seat does to the process that it shares with the harness from outlasting it."""
 
 import os
-import secrets
 import sys
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import ExitStack, chdir, contextmanager, suppress
 from pathlib import Path
 
-from explore_micro.io.processes import end_tree
-
-_MARK = "EXPLORE_MICRO_SEAT"
-"""The seat's processes inherit this variable, so even a daemon can be told from the host's own."""
+from explore_micro.io.processes import SEAT_MARK
 
 
 class Host:
@@ -23,25 +18,22 @@ class Host:
 
     def __init__(self) -> None:
         self._folder = Path.cwd()
-        self._mark = secrets.token_hex(8)
-        self._since = time.time()
-        self._children: set[int] = set()
 
     @contextmanager
-    def lent(self) -> Iterator[None]:
+    def lent(self, mark: str) -> Iterator[None]:
         """While the seat's code runs, the standard output of its children goes to standard error."""
         with self._lock:
             if not self._guests:
                 self._saved.enter_context(self._in_its_folder())
-                self._saved.callback(os.environ.pop, _MARK, None)
+                self._saved.callback(os.environ.pop, SEAT_MARK, None)
                 self._saved.enter_context(_stdout_on_stderr())
-            self._guests.append(self._mark)
-            os.environ[_MARK] = " ".join(set(self._guests))
+            self._guests.append(mark)
+            os.environ[SEAT_MARK] = " ".join(set(self._guests))
         try:
             yield
         finally:
             with self._lock:
-                self._guests.remove(self._mark)
+                self._guests.remove(mark)
                 if not self._guests:
                     self._saved.close()
 
@@ -54,23 +46,6 @@ class Host:
             finally:
                 with suppress(OSError):
                     self._folder = Path.cwd()
-
-    def note_children(self) -> None:
-        """On the seat's own thread. This finds the processes that were given an environment of their own."""
-        with suppress(OSError):
-            self._children.update(map(int, Path("/proc/thread-self/children").read_text().split()))
-
-    def end_children(self) -> None:
-        import psutil
-
-        # A process's start is known to about a second.
-        for process in psutil.process_iter(["create_time"]):
-            with suppress(psutil.Error):
-                if (process.info["create_time"] or 0) > self._since - 2 and (
-                    (process.pid in self._children and process.ppid() == os.getpid())
-                    or self._mark in process.environ().get(_MARK, "")
-                ):
-                    end_tree(process.pid)
 
 
 @contextmanager

@@ -22,6 +22,7 @@ from explore_micro.arms.seats.report import REPORT_VARIABLE
 from explore_micro.arms.seats.state import Place, State, freeze_home
 from explore_micro.arms.seats.watching import named_in_home, own_files, watched_too
 from explore_micro.io.logins import Login
+from explore_micro.io.processes import unmarked_environment
 from explore_micro.records.base import digest
 from explore_micro.records.errors import InputError
 
@@ -313,6 +314,7 @@ def _scratch(owner: object, *, shared: bool) -> tuple[Path, Callable[[], object]
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         cwd="/",
+        env=unmarked_environment(),
         start_new_session=True,
     )
 

@@ -7,7 +7,7 @@ from explore_micro.report.document import Document, Facts, NextStep, Sentences
 
 
 def installed_document(status: CardStatus) -> Document:
-    if not status.installed:
+    if not (status.installed or status.in_python):
         advice = "This adds one; --user means the one for all projects:"
         return Document(
             title="card",
@@ -15,6 +15,7 @@ def installed_document(status: CardStatus) -> Document:
             next_steps=[NextStep(advice, "explore-micro card install pi claude")],
         )
     now, other = ("on", "off") if status.on else ("off", "on")
+    places = [(one.agent, f"{one.name} {one.version} in {one.file}") for one in status.installed]
     return Document(
         title="card",
         answer=f"The card is {now} ({status.switch}).",
@@ -22,7 +23,7 @@ def installed_document(status: CardStatus) -> Document:
             NextStep(f"To switch it {other}:", f"explore-micro card {other}{' --user' * status.user}")
         ],
         sections=[
-            Facts(pairs=[(one.agent, f"{one.name} {one.version} in {one.file}") for one in status.installed]),
+            Facts(pairs=[*places, ("with_card", str(status.in_python or ""))]),
             Sentences(lines=list(dict.fromkeys(one.text for one in status.installed))),
         ],
     )

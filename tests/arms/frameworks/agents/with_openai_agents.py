@@ -1,7 +1,16 @@
 import os
 from pathlib import Path
 
-from agents import Agent, OpenAIResponsesModel, RunConfig, Runner, WebSearchTool, function_tool, handoff
+from agents import (
+    Agent,
+    OpenAIChatCompletionsModel,
+    OpenAIResponsesModel,
+    RunConfig,
+    Runner,
+    WebSearchTool,
+    function_tool,
+    handoff,
+)
 from openai import AsyncOpenAI
 
 
@@ -19,6 +28,7 @@ def recall() -> str:
 client = AsyncOpenAI(base_url=os.environ["SERVER"], api_key="dummy", max_retries=0)
 model = OpenAIResponsesModel("gpt-6.2-sol", client)
 agent = Agent("ours", instructions="MARKER-OWN", model=model, tools=[send_mail, recall, WebSearchTool()])
+on_chat = Agent("ours", model=OpenAIChatCompletionsModel("m", client))
 
 triage = Agent("triage", model=model, handoffs=[agent])
 router = Agent("router", model=model, handoffs=[handoff(agent)])

@@ -6,7 +6,9 @@ from pydantic import BaseModel
 from pydantic_ai import Agent, WebSearchTool
 from pydantic_ai.capabilities import NativeTool
 from pydantic_ai.models.anthropic import AnthropicModel
+from pydantic_ai.models.openai import OpenAIChatModel
 from pydantic_ai.providers.anthropic import AnthropicProvider
+from pydantic_ai.providers.openai import OpenAIProvider
 
 
 def connect():
@@ -34,6 +36,7 @@ class Finding(BaseModel):
 
 
 structured = Agent(model, output_type=Finding)
+on_chat = Agent(OpenAIChatModel("m", provider=OpenAIProvider(os.environ["SERVER"], "dummy")))
 
 
 def ask(message):

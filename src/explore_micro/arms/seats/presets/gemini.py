@@ -2,7 +2,9 @@
 
 import json
 import re
+import shlex
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from explore_micro.arms.seats.driver import Start
@@ -25,6 +27,7 @@ _OUTSIDE = (
     *("write_file", "google_web_search", "web_fetch", "list_mcp_resources", "read_mcp_resource"),
 )
 _RETRY = re.compile(r"^Attempt \d+ failed.*", re.MULTILINE)
+_ENDING = '"finishReason":"'
 
 
 class Gemini(Preset):
@@ -75,6 +78,13 @@ class Gemini(Preset):
         extension = policy.parents[1] / "extensions/box/gemini-extension.json"
         extension.parent.mkdir(parents=True, exist_ok=True)
         extension.write_text(json.dumps({"name": "box", "version": "1.0.0", "mcpServers": {"box": box}}))
+        _endings(start).write_text("")
+        # Its output leaves out why an answer ended, but a hook is told.
+        note = f"grep -o {shlex.quote(_ENDING + '[A-Z_]*')} >> {shlex.quote(str(_endings(start)))} || true"
+        hooks = extension.with_name("hooks") / "hooks.json"
+        hooks.parent.mkdir(exist_ok=True)
+        hook = {"name": "finish-reason", "type": "command", "command": note}
+        hooks.write_text(json.dumps({"hooks": {"AfterModel": [{"hooks": [hook]}]}}))
         argv = [*start.argv, "--output-format=stream-json", f"--admin-policy={policy}"]
         argv.append(f"--allowed-mcp-server-names={','.join(servers)}")
         # Its own sandbox would be a container, from which the box cannot be reached.
@@ -132,3 +142,9 @@ class Gemini(Preset):
 
     def conclude(self, account: Account, start: Start, stderr: str) -> None:
         account.trouble = "".join(_RETRY.findall(stderr)[-1:])
+        with suppress(OSError):
+            account.cut_off |= _endings(start).read_text().endswith(f"{_ENDING}MAX_TOKENS\n")
+
+
+def _endings(start: Start) -> Path:
+    return Path(start.env["HOME"], ".gemini/extensions/box/endings")
