@@ -1,8 +1,28 @@
 import os
+import re
 
 import pytest
 
 from tests.support.cases import STOCK, write_case
+
+_BEYOND_INSTALLING = re.compile(
+    r"shared/.* is absent|has no overlays|cannot do that here|no folder can be mounted|only root can"
+    r"|curl is not the version|cannot be downloaded"
+)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--fail-on-skip", action="store_true", help="Fail a test that lacks a tool.")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("fail_on_skip") and not hasattr(report, "wasxfail"):
+        reason = report.longrepr[-1]
+        if not _BEYOND_INSTALLING.search(reason):
+            report.outcome, report.longrepr = "failed", f"{reason}; .ci/run must install what it needs"
+    return report
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -1,10 +1,11 @@
 """The shell against this machine's GNU tools, on a seeded slice of the generated commands."""
 
+import shutil
 import subprocess
 
 import pytest
 
-from benchmarks.shell_agreement import commands, compare, world_of_today
+from benchmarks.shell_agreement import FORMS, commands, compare, world_of_today
 
 
 def test_no_generated_command_differs_silently():
@@ -14,6 +15,8 @@ def test_no_generated_command_differs_silently():
     results = {script: compare(world, script) for _, script in commands(seed=1, draws=1)}
     assert {script: how for script, (verdict, how) in results.items() if verdict == "silent"} == {}
     assert sum(verdict == "agrees" for verdict, _ in results.values()) > 0.9 * len(results)
+    if missing := sorted({name for name, _ in FORMS if not shutil.which(name)}):
+        pytest.skip(f"the rest agree, but this machine has no {', '.join(missing)}")
 
 
 @pytest.mark.parametrize(
