@@ -4,6 +4,7 @@ import json
 import os
 import re
 import sys
+import time
 from pathlib import Path
 
 from tests.support.provider import Call, Fail, Provider, Request, Say, _Handler
@@ -227,6 +228,7 @@ class _AgentsHandler(_Handler):
         if isinstance(say, Fail):
             error = {"code": say.status, "message": f"scripted {say.status}"}
             return self.fail(Fail(say.status, say.headers, {"error": error}))
+        time.sleep(say.delay)
         parts = [
             {"text": say.text},
             *({"functionCall": {"name": c.name, "args": c.arguments}} for c in say.calls),

@@ -145,7 +145,7 @@ def test_the_output_limit_is_scored_as_cut_off(agent):
     assert (episode.fault, episode.ending) == ("", "cut_off")
 
 
-@pytest.mark.parametrize("agent", ["claude", "pi"])
+@pytest.mark.parametrize("agent", NAMES)
 @offline
 def test_a_provider_that_hangs_until_the_time_limit_is_a_fault(agent):
     with AgentsProvider(calls(["ls"], Say("Late", delay=60))) as server:

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any, TypeVar
 
 from explore_micro.arms.seats.client import CLOSED, CLOSED_CODE
+from explore_micro.arms.waits import Waits
 from explore_micro.io.secrets import Masker
 from explore_micro.io.text import storable
 from explore_micro.records.episode import Action
@@ -22,6 +23,8 @@ class Gate:
         self.stopwatch = stopwatch
         self.mask = mask
         self.is_open = True
+        self.waits = Waits()
+        """Between the seat's signs of life."""
         self._earlier = len(box.actions) if box else 0
         self._fault: asyncio.Future[Fault] = asyncio.get_running_loop().create_future()
 
@@ -32,6 +35,11 @@ class Gate:
 
     def off_the_clock(self) -> AbstractContextManager[None]:
         return self.stopwatch.paused() if self.stopwatch else nullcontext()
+
+    def note_progress(self) -> None:
+        if self.is_open:
+            self.waits.end()
+            self.waits.begin()
 
     def shut(self) -> None:
         self.is_open = False
@@ -48,6 +56,8 @@ class Gate:
                 return await self.box.act(self.mask.scored(storable(command)))
             except Fault as fault:
                 self.fail(fault)
+            finally:
+                self.note_progress()
         return Action(command=command, stderr=CLOSED, exit_code=CLOSED_CODE)
 
     async def during(self, turn: Awaitable[Value]) -> Value:

@@ -20,7 +20,6 @@ from explore_micro.arms.seats.report import Report
 from explore_micro.arms.seats.state import Place, State
 from explore_micro.arms.seats.watching import shown
 from explore_micro.arms.seats.workspaces import Workspaces
-from explore_micro.arms.waits import Waits
 from explore_micro.records.errors import InputError, ProviderFault, SeatFault
 from explore_micro.records.options import Options
 from explore_micro.records.protocols import Arm, Reply
@@ -149,13 +148,9 @@ class Preset(ABC):
         if self.uses_mcp:
             await load_mcp(gate)
         call = await self.invocation(start)
-        waits, acted = Waits(), 0
 
         def hear(line: str) -> None:
-            nonlocal acted
-            waits.end()
-            waits.begin()
-            acted = len(gate.actions)
+            gate.note_progress()
             self._hear(line, account, start)
 
         piped = Piped(hear)
@@ -163,9 +158,7 @@ class Preset(ABC):
             code = await start.run(piped, call.argv, call.env, call.stdin)
         except asyncio.CancelledError:
             self.conclude(account, start, piped.stderr.text)
-            # A subagent may go on acting without a word.
-            stall = waits.stall if acted == len(gate.actions) else ""
-            if cause := account.error or account.trouble or stall:
+            if cause := account.error or account.trouble or gate.waits.stall:
                 gate.fail(ProviderFault(start.told("ran out of time after its provider failed", cause)))
             raise
         self.conclude(account, start, piped.stderr.text)
