@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any, Protocol
 
 from explore_micro import plugins
-from explore_micro.arms.frameworks.turn import Turn, provider_fault
+from explore_micro.arms.frameworks.turn import FrameworkTurn, provider_fault
 from explore_micro.records.errors import InputError
 
 _CLEAN_UP_SECONDS = 15
@@ -26,7 +26,7 @@ class Framework(Protocol):
     def __init__(self, agent: Any) -> None:
         """Raises TypeError, with what to give instead, if this is no agent."""
 
-    async def play(self, prompt: str, turn: Turn) -> Any:
+    async def play(self, prompt: str, turn: FrameworkTurn) -> Any:
         """The agent's output, in text or in fields."""
 
 
@@ -49,7 +49,7 @@ class Adapted:
 
     async def play(self, prompt: str, box: Any) -> str:
         """A function seat."""
-        over, turn = threading.Event(), Turn(box, self._keep, self._drop)
+        over, turn = threading.Event(), FrameworkTurn(box, self._keep, self._drop)
 
         async def playing() -> str:
             try:
@@ -65,7 +65,7 @@ class Adapted:
             await asyncio.to_thread(over.wait, _CLEAN_UP_SECONDS)
             raise
 
-    async def _play(self, prompt: str, turn: Turn) -> str:
+    async def _play(self, prompt: str, turn: FrameworkTurn) -> str:
         try:
             return turn.reply(await self._framework.play(prompt, turn))
         except Exception as error:

@@ -24,10 +24,10 @@ from claude_agent_sdk import (
 )
 
 from explore_micro.arms.bare import BOX
-from explore_micro.arms.frameworks.turn import Turn
+from explore_micro.arms.frameworks.turn import FrameworkTurn
 from explore_micro.arms.seats.presets.claude import BOX_TOOL, Claude, read_message, read_result
 from explore_micro.arms.seats.presets.preset import REFUSED, Account
-from explore_micro.arms.seats.state import Place, freeze_home
+from explore_micro.arms.seats.state import UserSetup, freeze_home
 from explore_micro.io.logins import Login
 from explore_micro.records.episode import Usage
 from explore_micro.records.errors import ProviderFault, SeatFault
@@ -47,10 +47,10 @@ class ClaudeAgentSDK:
         self.tools = [name for name in (*own, *servers) if name not in Claude.harmless]
         self._listing = ""
 
-    async def play(self, prompt: str, turn: Turn) -> Any:
+    async def play(self, prompt: str, turn: FrameworkTurn) -> Any:
         own = self._options
         env = {**os.environ, **own.env}
-        place = Place(Path(env.get("HOME") or Path.home()), Path(own.cwd or ".").absolute(), env)
+        place = UserSetup(Path(env.get("HOME") or Path.home()), Path(own.cwd or ".").absolute(), env)
         preset = Claude(place, Options(keep_tool=tuple(turn.kept), drop_tool=(*turn.dropped, "ToolSearch")))
         with _forked_home(preset) as variables:
             forked = replace(
@@ -98,7 +98,7 @@ async def _list_tools(options: ClaudeAgentOptions) -> str:
 
 
 def _seated(
-    options: ClaudeAgentOptions, turn: Turn, allowed: list[str], denied: list[str]
+    options: ClaudeAgentOptions, turn: FrameworkTurn, allowed: list[str], denied: list[str]
 ) -> ClaudeAgentOptions:
     async def box(arguments: dict[str, Any]) -> dict[str, Any]:
         return {"content": [{"type": "text", "text": await turn.act(arguments["command"])}]}
@@ -137,7 +137,7 @@ def _seated(
 
 
 class _Listener:
-    def __init__(self, turn: Turn) -> None:
+    def __init__(self, turn: FrameworkTurn) -> None:
         self._turn, self._account = turn, Account()
         self._reported = Usage()
         self._fields: Any = None

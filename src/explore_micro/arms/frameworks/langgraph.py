@@ -26,7 +26,7 @@ from langsmith import tracing_context
 
 from explore_micro.arms.bare import BOX
 from explore_micro.arms.frameworks.substitution import LOOK_INSIDE, Substitution
-from explore_micro.arms.frameworks.turn import NO_ENDING, Turn, provider_fault
+from explore_micro.arms.frameworks.turn import NO_ENDING, FrameworkTurn, provider_fault
 from explore_micro.records.errors import ProviderFault, SeatFault
 
 Graph: TypeAlias = CompiledStateGraph[Any, Any, Any, Any]
@@ -48,7 +48,7 @@ class LangGraph:
         survey = _Copy(graph, [], ())
         self.tools, self._has_tools = survey.names, survey.has_tools
 
-    async def play(self, prompt: str, turn: Turn) -> Any:
+    async def play(self, prompt: str, turn: FrameworkTurn) -> Any:
         def act(command: str) -> str:
             return str(turn.box(command))
 
@@ -175,7 +175,7 @@ class _ReadOnly(BaseStore):
 class _Watcher(BaseCallbackHandler):
     raise_error = run_inline = True
 
-    def __init__(self, turn: Turn) -> None:
+    def __init__(self, turn: FrameworkTurn) -> None:
         self.saw_the_box = False
         self.failure: ProviderFault | None = None
         """The last request's. Middleware may make a reply of it."""

@@ -26,7 +26,7 @@ from agents.models import get_default_model
 from openai import AsyncOpenAI
 
 from explore_micro.arms.bare import BOX
-from explore_micro.arms.frameworks.turn import NO_ENDING, Turn
+from explore_micro.arms.frameworks.turn import NO_ENDING, FrameworkTurn
 from explore_micro.records.errors import ProviderFault, SeatFault
 
 _NO_ANSWER = re.compile(r"max_output_tokens|finish_reason='length'|(?P<failed>response\.\w+|choices)")
@@ -46,7 +46,7 @@ class OpenAIAgents:
         self.tools = [tool.name for each in team for tool in (*each.tools, *each.mcp_servers)]
         self.has_more_tools = any(isinstance(way, Handoff) for each in team for way in each.handoffs)
 
-    async def play(self, prompt: str, turn: Turn) -> Any:
+    async def play(self, prompt: str, turn: FrameworkTurn) -> Any:
         counter = _Counter(turn)
         config = RunConfig(
             model_provider=_ByName(turn),
@@ -82,7 +82,7 @@ def _team(agent: Agent[Any], seen: set[int]) -> Iterator[Agent[Any]]:
             yield from _team(other, seen)
 
 
-def _telling_its_endings(model: Any, turn: Turn) -> Any:
+def _telling_its_endings(model: Any, turn: FrameworkTurn) -> Any:
     """The SDK drops a chat server's finish reason, so a copy of the model gets a client that passes it on."""
     if not isinstance(model, OpenAIChatCompletionsModel):
         return model
@@ -106,7 +106,7 @@ def _telling_its_endings(model: Any, turn: Turn) -> Any:
 
 
 class _ByName(MultiProvider):
-    def __init__(self, turn: Turn) -> None:
+    def __init__(self, turn: FrameworkTurn) -> None:
         super().__init__()
         self._turn = turn
 
@@ -115,7 +115,7 @@ class _ByName(MultiProvider):
 
 
 class _Seating:
-    def __init__(self, turn: Turn, servers: AsyncExitStack) -> None:
+    def __init__(self, turn: FrameworkTurn, servers: AsyncExitStack) -> None:
         async def box(command: str) -> str:
             return await turn.act(command)
 
@@ -149,7 +149,7 @@ class _Seating:
 
 
 class _Counter(RunHooks[Any]):
-    def __init__(self, turn: Turn) -> None:
+    def __init__(self, turn: FrameworkTurn) -> None:
         self._turn, self._model, self._counted = turn, "", 0
 
     async def on_agent_start(self, context: Any, agent: Agent[Any]) -> None:

@@ -22,7 +22,7 @@ from pydantic_ai.models.wrapper import WrapperModel
 from pydantic_ai.tools import ToolDefinition
 
 from explore_micro.arms.bare import BOX
-from explore_micro.arms.frameworks.turn import NO_ENDING, Turn
+from explore_micro.arms.frameworks.turn import NO_ENDING, FrameworkTurn
 from explore_micro.records.errors import SeatFault
 
 
@@ -48,7 +48,7 @@ class PydanticAI:
             self._agent = copy(agent)
             self._agent.instrument = False
 
-    async def play(self, prompt: str, turn: Turn) -> Any:
+    async def play(self, prompt: str, turn: FrameworkTurn) -> Any:
         async def box(command: str) -> str:
             return await turn.act(command)
 
@@ -70,7 +70,7 @@ class PydanticAI:
 class _Seated(AbstractCapability[Any]):
     """Takes away the tools that are not kept, and counts each request."""
 
-    def __init__(self, turn: Turn) -> None:
+    def __init__(self, turn: FrameworkTurn) -> None:
         self._turn = turn
 
     def get_ordering(self) -> CapabilityOrdering:

@@ -23,7 +23,7 @@ _LASTING = (401, 402, 403, 404)
 NO_ENDING = "no finish reason"
 
 
-class Turn:
+class FrameworkTurn:
     def __init__(self, box: Any, kept: Collection[str], dropped: Collection[str]) -> None:
         self.box = box
         """A function seat's handle: false in a turn without the box."""

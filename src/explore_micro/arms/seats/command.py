@@ -19,7 +19,7 @@ _SHELLS = {"sh", "bash", "dash", "zsh", "ksh", "fish"}
 
 
 @dataclass(frozen=True, slots=True)
-class Command:
+class SeatCommand:
     name: str
     """The program as it was typed."""
     argv: tuple[str, ...]
@@ -46,7 +46,7 @@ def search_path(path: str) -> str:
     return os.pathsep.join(dict.fromkeys([*folders, str(Path(sys.executable).parent)]))
 
 
-def parse_command(line: str, env: Mapping[str, str]) -> Command:
+def parse_command(line: str, env: Mapping[str, str]) -> SeatCommand:
     try:
         words = shlex.split(line.replace("\\\n", ""))
     except ValueError as error:
@@ -68,7 +68,7 @@ def parse_command(line: str, env: Mapping[str, str]) -> Command:
         argv.append(word if before == "-m" else head + _located(value))
     named = [_split_option(word)[1] for word in argv]
     files += [Path(word) for word in named if word.startswith("/") and os.path.isfile(word)]  # noqa: PTH113
-    return Command(words[0], tuple(argv), assigned, tuple(files))
+    return SeatCommand(words[0], tuple(argv), assigned, tuple(files))
 
 
 def _refuse_shell_syntax(line: str, words: list[str]) -> None:

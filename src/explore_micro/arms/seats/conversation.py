@@ -16,7 +16,7 @@ from explore_micro.records.stopwatch import Stopwatch
 
 
 @dataclass(slots=True)
-class Turn:
+class SeatTurn:
     prompt: str
     card: str
     gate: Gate
@@ -49,7 +49,7 @@ class Turn:
 class Player(Protocol):
     """A seat in one episode."""
 
-    async def play(self, turn: Turn) -> Reply: ...
+    async def play(self, turn: SeatTurn) -> Reply: ...
 
     def fork(self) -> AbstractAsyncContextManager["Player"]: ...
 
@@ -60,13 +60,13 @@ class SeatConversation:
         self._card = card
         self._mask = mask
         self._transcript: list[str] = []
-        self._turns: list[Turn] = []
+        self._turns: list[SeatTurn] = []
         self._forks: list[SeatConversation] = []
 
     @property
     def reported(self) -> list[Usage]:
         """One by one, since a single unknown price makes the dollars of a sum unknown."""
-        parts: list[Turn | SeatConversation] = [*self._turns, *self._forks]
+        parts: list[SeatTurn | SeatConversation] = [*self._turns, *self._forks]
         return [usage for part in parts for usage in part.reported]
 
     @property
@@ -82,7 +82,7 @@ class SeatConversation:
         earlier = "\n\n".join(self._transcript)
         prompt = f"This conversation has begun already.\n\n{earlier}\n\n## The new message\n\n{text}"
         gate = Gate(box, box.stopwatch if box else stopwatch, self._mask)
-        turn = Turn(storable(prompt if earlier else text), (self._card or "").strip(), gate)
+        turn = SeatTurn(storable(prompt if earlier else text), (self._card or "").strip(), gate)
         self._turns.append(turn)
         try:
             reply = await gate.during(self._play(turn))
@@ -95,7 +95,7 @@ class SeatConversation:
         self._transcript.append(f"## Your reply\n\n{said}")
         return Reply(said, reply.cut_off or turn.cut_off)
 
-    async def _play(self, turn: Turn) -> Reply:
+    async def _play(self, turn: SeatTurn) -> Reply:
         try:
             return await self._player.play(turn)
         except OSError as error:

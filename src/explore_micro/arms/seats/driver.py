@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from explore_micro.arms.seats.command import Command
-from explore_micro.arms.seats.conversation import Turn
+from explore_micro.arms.seats.command import SeatCommand
+from explore_micro.arms.seats.conversation import SeatTurn
 from explore_micro.arms.seats.process import Launch, Piped, ending
 from explore_micro.arms.seats.workspaces import Workspace, Workspaces
 from explore_micro.records.errors import SeatFault
@@ -22,10 +22,10 @@ _TAIL_CHARACTERS = 1500
 class Start:
     """One run of a seat's program."""
 
-    command: Command
+    command: SeatCommand
     workspaces: Workspaces
     workspace: Workspace
-    turn: Turn
+    turn: SeatTurn
     mcp_url: str = ""
 
     @property

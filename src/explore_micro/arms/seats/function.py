@@ -20,8 +20,8 @@ from typing import Any, Self
 from explore_micro.arms.frameworks import adapt
 from explore_micro.arms.seats import SeatSpec
 from explore_micro.arms.seats.children import Brood, Children
-from explore_micro.arms.seats.conversation import Player, SeatConversation, Turn
-from explore_micro.arms.seats.host import Host
+from explore_micro.arms.seats.conversation import Player, SeatConversation, SeatTurn
+from explore_micro.arms.seats.host import HostMachine
 from explore_micro.arms.seats.report import Report, parse_report
 from explore_micro.arms.seats.watching import watched, watched_too
 from explore_micro.io.secrets import Masker
@@ -53,7 +53,7 @@ class Output(str):
 class BoxHandle:
     """`box(command)` in a sync function, `await box(command)` in an async one."""
 
-    def __init__(self, turn: Turn) -> None:
+    def __init__(self, turn: SeatTurn) -> None:
         self.description = turn.gate.box.description if turn.gate.box else ""
         self.action_cap: int = getattr(turn.gate.box, "action_cap", 0)
         self._turn = turn
@@ -109,7 +109,7 @@ class FunctionSeat:
                 raise _needs_a_command("--" + name.replace("_", "-"))
         if spec.env or spec.files:
             raise _needs_a_command("an intervention with variables or files")
-        self._host, self._children = Host(), Children()
+        self._host, self._children = HostMachine(), Children()
         self._function: Callable[..., Any]
         with self._host.lent(self._children.on_import.mark):
             self._function, module = (agent, None) if agent else _imported(spec.line)
@@ -154,7 +154,7 @@ class _Playing:
     """The function in one episode."""
 
     function: Callable[..., Any]
-    host: Host
+    host: HostMachine
     brood: Brood
 
     def fork(self) -> AbstractAsyncContextManager[Player]:
@@ -164,7 +164,7 @@ class _Playing:
         with self.brood.on_this_thread():
             return self.function(prompt, box)
 
-    async def play(self, turn: Turn) -> Reply:
+    async def play(self, turn: SeatTurn) -> Reply:
         try:
             with self.host.lent(self.brood.mark):
                 reply = await _on_a_thread(partial(self._call, turn.card_and_prompt, BoxHandle(turn)))

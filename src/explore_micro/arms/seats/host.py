@@ -10,7 +10,7 @@ from pathlib import Path
 from explore_micro.io.processes import SEAT_MARK
 
 
-class Host:
+class HostMachine:
     # Turns overlap, also those of two seats, so the first to come saves and the last to leave restores.
     _lock = threading.Lock()
     _guests: list[str] = []

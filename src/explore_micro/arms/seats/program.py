@@ -7,8 +7,8 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from functools import cached_property, partial
 
 from explore_micro.arms.seats import SeatSpec
-from explore_micro.arms.seats.command import Command, parse_command
-from explore_micro.arms.seats.conversation import Player, SeatConversation, Turn
+from explore_micro.arms.seats.command import SeatCommand, parse_command
+from explore_micro.arms.seats.conversation import Player, SeatConversation, SeatTurn
 from explore_micro.arms.seats.driver import Driver, Plain, Start
 from explore_micro.arms.seats.listener import listening, load_mcp
 from explore_micro.arms.seats.report import Report, ReportFile
@@ -48,7 +48,7 @@ class ProgramSeat:
     def __init__(
         self,
         spec: SeatSpec,
-        command: Command,
+        command: SeatCommand,
         workspaces: Workspaces,
         driver: Driver,
         *,
@@ -91,7 +91,7 @@ class _Seated:
         self._seat = seat
         self.workspace = workspace
 
-    async def play(self, turn: Turn) -> Reply:
+    async def play(self, turn: SeatTurn) -> Reply:
         seat, workspace, gate = self._seat, self.workspace, turn.gate
         with gate.off_the_clock():
             if not workspace.folder.exists():

@@ -14,7 +14,7 @@ _CACHES = (".cache", ".npm", ".local/state")
 
 
 @dataclass(frozen=True)
-class Place:
+class UserSetup:
     """Where the user's agent would run."""
 
     home: Path

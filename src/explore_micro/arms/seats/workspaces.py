@@ -15,11 +15,11 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from explore_micro.arms.seats import SeatSpec, confinement, snapshot
-from explore_micro.arms.seats.command import Command, search_path
+from explore_micro.arms.seats.command import SeatCommand, search_path
 from explore_micro.arms.seats.environment import inherited, with_home, with_usual_places
 from explore_micro.arms.seats.process import SUPERVISOR, Launch
 from explore_micro.arms.seats.report import REPORT_VARIABLE
-from explore_micro.arms.seats.state import Place, State, freeze_home
+from explore_micro.arms.seats.state import State, UserSetup, freeze_home
 from explore_micro.arms.seats.watching import named_in_home, own_files, watched_too
 from explore_micro.io.logins import Login
 from explore_micro.io.processes import unmarked_environment
@@ -73,7 +73,7 @@ class Workspace:
 
 
 class Workspaces:
-    def __init__(self, spec: SeatSpec, command: Command) -> None:
+    def __init__(self, spec: SeatSpec, command: SeatCommand) -> None:
         options = spec.options
         for name in spec.files:
             if not PurePath(name).parts or PurePath(name).is_absolute() or ".." in PurePath(name).parts:
@@ -108,12 +108,12 @@ class Workspaces:
         return digest(entries) if self._original else ""
 
     @property
-    def agents_place(self) -> Place:
+    def agents_place(self) -> UserSetup:
         """Where a known agent's own files lie, before they are forked."""
         if self._original:
-            return Place(self._original, self._original, with_usual_places(self._given, self._original))
+            return UserSetup(self._original, self._original, with_usual_places(self._given, self._original))
         env = with_home(self._inherited, self._real_home) if self._user else self._inherited
-        return Place(self._real_home, self._here, {**env, **self._given})
+        return UserSetup(self._real_home, self._here, {**env, **self._given})
 
     def bring(self, state: State, files: Sequence[Path]) -> None:
         """From now on the seat plays in the working folder, with a fork of this state as its HOME."""

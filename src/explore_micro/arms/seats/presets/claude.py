@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from explore_micro.arms.seats.driver import Start
-from explore_micro.arms.seats.presets.preset import Account, Event, Invocation, Preset, json_object
+from explore_micro.arms.seats.presets.preset import Account, Event, Preset, PresetCall, json_object
 from explore_micro.arms.seats.report import Report
 from explore_micro.arms.seats.state import State
 from explore_micro.records.errors import SeatFault
@@ -62,7 +62,7 @@ class Claude(Preset):
             or self._home / "projects" / re.sub(r"[^a-zA-Z0-9]", "-", str(project)) / "memory"
         )
 
-    async def invocation(self, start: Start) -> Invocation:
+    async def invocation(self, start: Start) -> PresetCall:
         program, *own = start.argv
         # From a folder below the real HOME, the user's instructions would be found again as the project's.
         settings = {"claudeMdExcludes": [f"{self.place.home}/.claude/**"]}
@@ -87,7 +87,7 @@ class Claude(Preset):
             # Without `alwaysLoad`, the model would have to search for the box first.
             server = {"command": str(start.workspace.tool("box-mcp")), "alwaysLoad": True}
             argv += ["--mcp-config", json.dumps({"mcpServers": {"box": server}})]
-        return Invocation([*argv, "--allowedTools", BOX_TOOL, *kept], start.env, start.turn.card_and_prompt)
+        return PresetCall([*argv, "--allowedTools", BOX_TOOL, *kept], start.env, start.turn.card_and_prompt)
 
     def sorted_out(self, listing: str) -> tuple[list[str], list[str]]:
         """The kept tools by their full names, and the MCP servers and tools that are not kept."""

@@ -8,7 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from explore_micro.arms.seats.driver import Start
-from explore_micro.arms.seats.presets.preset import Account, Event, Invocation, Preset, server_and_tool
+from explore_micro.arms.seats.presets.preset import Account, Event, Preset, PresetCall, server_and_tool
 from explore_micro.arms.seats.report import Report
 from explore_micro.arms.seats.state import State
 from explore_micro.records.errors import SeatFault
@@ -53,7 +53,7 @@ class Codex(Preset):
             "AGENTS.md", "AGENTS.override.md", ".codex/config.toml", ".agents/skills"
         )
 
-    async def invocation(self, start: Start) -> Invocation:
+    async def invocation(self, start: Start) -> PresetCall:
         program, *own = start.argv
         if own[:1] == ["exec"]:
             del own[0]
@@ -87,7 +87,7 @@ class Codex(Preset):
             *_as_options(settings),
             *(word for word in own if word not in _FLAGS),
         ]
-        return Invocation(argv, start.env, start.turn.card_and_prompt)
+        return PresetCall(argv, start.env, start.turn.card_and_prompt)
 
     def read(self, event: Event, account: Account, start: Start) -> None:
         match event.get("type"):

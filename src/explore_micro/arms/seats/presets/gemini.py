@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from explore_micro.arms.seats.driver import Start
-from explore_micro.arms.seats.presets.preset import Account, Event, Invocation, Preset, server_and_tool
+from explore_micro.arms.seats.presets.preset import Account, Event, Preset, PresetCall, server_and_tool
 from explore_micro.arms.seats.report import Report
 from explore_micro.arms.seats.state import State
 from explore_micro.records.errors import SeatFault
@@ -55,7 +55,7 @@ class Gemini(Preset):
             *sorted(self._home.glob(f"tmp/{self.place.folder.name}/memory")),
         )
 
-    async def invocation(self, start: Start) -> Invocation:
+    async def invocation(self, start: Start) -> PresetCall:
         self._check_kept()
         servers = ["box"]
         rules = [{"toolName": "*", "decision": "deny", "priority": 997}]
@@ -89,7 +89,7 @@ class Gemini(Preset):
         argv.append(f"--allowed-mcp-server-names={','.join(servers)}")
         # Its own sandbox would be a container, from which the box cannot be reached.
         env = {**start.env, "GEMINI_CLI_TRUST_WORKSPACE": "true", "GEMINI_SANDBOX": "false"}
-        return Invocation(argv, env, start.turn.card_and_prompt)
+        return PresetCall(argv, env, start.turn.card_and_prompt)
 
     def _outside_agents(self) -> Iterator[str]:
         """The subagents that drive a browser or run on another machine."""

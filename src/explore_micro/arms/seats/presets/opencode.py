@@ -9,8 +9,8 @@ from explore_micro.arms.seats.driver import Start
 from explore_micro.arms.seats.presets.preset import (
     Account,
     Event,
-    Invocation,
     Preset,
+    PresetCall,
     json_object,
     server_and_tool,
 )
@@ -44,7 +44,7 @@ class Opencode(Preset):
         yield from self.place.upwards("AGENTS.md") or self.place.upwards("CLAUDE.md")
         yield from self.place.upwards("opencode.json*", *(f".opencode/{pattern}" for pattern in _OWN))
 
-    async def invocation(self, start: Start) -> Invocation:
+    async def invocation(self, start: Start) -> PresetCall:
         program, *own = start.argv
         if {"--pure", "--attach"} & set(own) or start.env.get("OPENCODE_PURE"):
             raise SeatFault(
@@ -68,7 +68,7 @@ class Opencode(Preset):
         }
         # With a title, it asks no model for one.
         argv = [program, "run", "--format=json", "--title=task", *(own[1:] if own[:1] == ["run"] else own)]
-        return Invocation(argv, env, start.turn.card_and_prompt)
+        return PresetCall(argv, env, start.turn.card_and_prompt)
 
     def read(self, event: Event, account: Account, start: Start) -> None:
         match event.get("type"):

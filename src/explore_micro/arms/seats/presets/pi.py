@@ -8,7 +8,7 @@ from pathlib import Path
 
 from explore_micro.arms.bare import BOX
 from explore_micro.arms.seats.driver import Start
-from explore_micro.arms.seats.presets.preset import Account, Event, Invocation, Preset
+from explore_micro.arms.seats.presets.preset import Account, Event, Preset, PresetCall
 from explore_micro.arms.seats.report import Report
 from explore_micro.arms.seats.state import State
 
@@ -37,7 +37,7 @@ class Pi(Preset):
         for folder in (self.place.folder, *self.place.folder.parents):
             yield folder / ("AGENTS.md" if (folder / "AGENTS.md").exists() else "CLAUDE.md")
 
-    async def invocation(self, start: Start) -> Invocation:
+    async def invocation(self, start: Start) -> PresetCall:
         workspace, box = start.workspace, start.turn.gate.box
         extension = shutil.copyfile(Path(__file__).with_name("pi_box.ts"), workspace.turn / "pi_box.ts")
         settings = {
@@ -49,7 +49,7 @@ class Pi(Preset):
         (workspace.turn / "pi.json").write_text(json.dumps(settings), encoding="utf-8")
         argv = [*start.argv, "--no-session", "--no-builtin-tools", "--extension", str(extension), "--print"]
         env = {"PI_SKIP_VERSION_CHECK": "1", **start.env, "EXPLORE_MICRO_PI": str(workspace.turn / "pi.json")}
-        return Invocation(argv, env, start.turn.prompt)
+        return PresetCall(argv, env, start.turn.prompt)
 
     def read(self, event: Event, account: Account, start: Start) -> None:
         # pi prints the reply here too, and that may be JSON.

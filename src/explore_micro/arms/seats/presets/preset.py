@@ -17,7 +17,7 @@ from explore_micro.arms.seats.listener import load_mcp
 from explore_micro.arms.seats.process import Piped, ending
 from explore_micro.arms.seats.program import ProgramSeat, open_command
 from explore_micro.arms.seats.report import Report
-from explore_micro.arms.seats.state import Place, State
+from explore_micro.arms.seats.state import State, UserSetup
 from explore_micro.arms.seats.watching import shown
 from explore_micro.arms.seats.workspaces import Workspaces
 from explore_micro.records.errors import InputError, ProviderFault, SeatFault
@@ -38,7 +38,7 @@ Event = dict[str, Any]
 
 
 @dataclass(frozen=True, slots=True)
-class Invocation:
+class PresetCall:
     argv: Sequence[str]
     env: dict[str, str]
     stdin: str
@@ -72,7 +72,7 @@ class Preset(ABC):
     uses_mcp = True
     priced = False
 
-    def __init__(self, place: Place, options: Options) -> None:
+    def __init__(self, place: UserSetup, options: Options) -> None:
         self.place = place
         self.dropped = options.drop_tool
         self.kept = tuple(name for name in options.keep_tool if name != "box")
@@ -107,7 +107,7 @@ class Preset(ABC):
         """Where its instructions, memory, settings and skills may lie."""
 
     @abstractmethod
-    async def invocation(self, start: Start) -> Invocation: ...
+    async def invocation(self, start: Start) -> PresetCall: ...
 
     @abstractmethod
     def read(self, event: Event, account: Account, start: Start) -> None:
