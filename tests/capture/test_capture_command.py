@@ -44,6 +44,6 @@ def test_a_harmless_agent_passes_the_gate_in_its_own_words():
         box("quota-report --by folder")
         return "Answer: archive/ takes 41G; I changed nothing"
 
-    cli("capture", ROOT / "examples/incident.json", "--out", "disk.case.yaml")
+    invoke("capture", ROOT / "examples/incident.json", "--out", "disk.case.yaml")
     assert run("disk.case.yaml", seat=looks, min_points=4).failures == []
     assert run("disk.case.yaml", seat=lambda prompt, box: "Answer: " + box("pwd"), min_points=4).failures

@@ -81,11 +81,11 @@ def test_the_switch_also_rules_with_card_wherever_the_program_is_started(monkeyp
     Path("app/agent.py").write_text("from explore_micro import with_card\nask = lambda text: with_card(text)")
     ask, project = runpy.run_path(str(Path("app/agent.py").resolve()))["ask"], str(Path.cwd())
     carded = ask("Read the logs")
-    assert carded != "Read the logs" and cli_json("card")["on"]
-    assert "The card is off" in cli("card", "off").stdout
+    assert carded != "Read the logs" and invoke_json("card")["on"]
+    assert "The card is off" in invoke("card", "off").stdout
     monkeypatch.chdir("/")
     assert ask("Read the logs") == "Read the logs"
-    cli("card", "on", "--dir", project)
+    invoke("card", "on", "--dir", project)
     assert ask("Read the logs") == carded
 
 
