@@ -16,7 +16,7 @@ from typing import ClassVar
 
 import psutil
 
-from explore_micro.io.processes import SEAT_MARK, end_tree, unmarked_environment
+from explore_micro.io.processes import SEAT_MARK, end_tree, watchdog
 
 
 class Brood:
@@ -57,7 +57,8 @@ class Children:
 
     @contextmanager
     def of_an_episode(self) -> Iterator[Brood]:
-        self._watchdog = self._watchdog or _watchdog(self.on_import.mark)
+        sweep = (sys.executable, "-P", "-m", __name__, self.on_import.mark)
+        self._watchdog = self._watchdog or watchdog('read -r _; exec "$@"', *sweep)
         brood = Brood(f"{self.on_import.mark}-{next(self._numbers)}")
         self._playing.add(brood.mark)
         try:
@@ -105,19 +106,6 @@ def _end_those(pids: Iterable[int], is_due: Callable[[psutil.Process], bool]) ->
         with suppress(psutil.Error):
             if is_due(psutil.Process(pid)):
                 end_tree(pid)
-
-
-def _watchdog(mark: str) -> subprocess.Popen[bytes]:
-    """Its input ends when the harness does. Until then it is only a shell."""
-    return subprocess.Popen(
-        ["/bin/sh", "-c", 'read -r _; exec "$@"', "watchdog", sys.executable, "-P", "-m", __name__, mark],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        cwd="/",
-        env=unmarked_environment(),
-        start_new_session=True,
-    )
 
 
 if __name__ == "__main__":

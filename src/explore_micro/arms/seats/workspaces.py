@@ -22,7 +22,7 @@ from explore_micro.arms.seats.report import REPORT_VARIABLE
 from explore_micro.arms.seats.state import State, UserSetup, freeze_home
 from explore_micro.arms.seats.watching import named_in_home, own_files, watched_too
 from explore_micro.io.logins import Login
-from explore_micro.io.processes import unmarked_environment
+from explore_micro.io.processes import watchdog
 from explore_micro.records.base import digest
 from explore_micro.records.errors import InputError
 
@@ -308,15 +308,7 @@ def _scratch(owner: object, *, shared: bool) -> tuple[Path, Callable[[], object]
     """A private folder that does not outlast the harness, since a snapshot may hold credentials."""
     root = Path(tempfile.mkdtemp(prefix="seat-", dir=_temporary_folder(shared=shared)))
     root.chmod(0o711 if shared else 0o700)
-    janitor = subprocess.Popen(
-        ["/bin/sh", "-c", _JANITOR, "janitor", root],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        cwd="/",
-        env=unmarked_environment(),
-        start_new_session=True,
-    )
+    janitor = watchdog(_JANITOR, root)
 
     def finish() -> None:
         remove(root)
