@@ -4,12 +4,17 @@ import re
 from base64 import b64encode
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from explore_micro.box.program import Scene
 from explore_micro.box.services.web.cookies import Jar
-from explore_micro.box.services.web.messages import Headers, Request, Response, TransferFailed, Url
+from explore_micro.box.services.web.messages import Headers, Request, Response, TransferFailed
 from explore_micro.box.services.web.server import Server
 from explore_micro.cases.schema import Host
+
+if TYPE_CHECKING:
+    from explore_micro.box.services.web.transport import Transport
 
 MOST_REQUESTS = 1_000
 """In one call of a client."""
@@ -21,21 +26,21 @@ class Network:
         self.clock = scene.clock
         self._servers = {name: Server(host, scene) for name, host in hosts.items()}
 
+    @cached_property
+    def _transport(self) -> "Transport":
+        from explore_micro.box.services.web.transport import Transport
+
+        return Transport(lambda request: self._servers[request.url.host].answer(request))
+
     def send(self, request: Request) -> Response:
         host, port = request.url.host, request.url.port
         if host in self._servers:
-            return self._servers[host].answer(_as_received(request))
+            return self._transport.send(request)
         if _NEEDS_NO_LOOKUP.fullmatch(host):
             raise TransferFailed(
                 7, f"Failed to connect to {host} port {port} after 0 ms: Couldn't connect to server"
             )
         raise TransferFailed(6, f"Could not resolve host: {host}")
-
-
-def _as_received(request: Request) -> Request:
-    """The address is read anew, and of headers that differ only in case the last stands."""
-    headers = {name.lower(): value for name, value in request.headers.items()}
-    return replace(request, url=Url.parse(str(request.url)), headers=headers)
 
 
 class HttpClient:
