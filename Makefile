@@ -7,8 +7,8 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 run: .venv/installed
 	$(BIN)/pytest cases/ --arm seat
 
-# .ci/run sets TESTS to nothing, which adds the tests that download agents, a model and a browser.
-TESTS ?= -m "not download"
+# .ci/run sets TESTS to nothing, which adds the slow tests and those that download agents, a model and a browser.
+TESTS ?= -m "not download and not slow"
 # The tests start many processes, each of which would compile the source where Python writes no bytecode.
 test: .venv/installed
 	$(BIN)/python -m compileall -q src

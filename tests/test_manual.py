@@ -11,8 +11,9 @@ import pytest
 
 from tests.support import ROOT
 
-GUIDES = [ROOT / "README.md", *sorted((ROOT / "docs/guides").glob("*.md"))]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+README = ROOT / "README.md"
+GUIDES = sorted((ROOT / "docs/guides").glob("*.md"))
+PAGES = [README, *sorted((ROOT / "docs").rglob("*.md"))]
 END = "--- end of a command, with exit code"
 
 
@@ -28,7 +29,11 @@ def steps(page):
             yield f"cat > {re.search(r'(?m)^# (.+)', block)[1]} <<'SAVED'\n{block}SAVED", []
 
 
-@pytest.mark.parametrize("page", GUIDES, ids=lambda page: page.stem)
+@pytest.mark.parametrize(
+    "page",
+    [README, *(pytest.param(guide, marks=pytest.mark.slow) for guide in GUIDES)],
+    ids=lambda page: page.stem,
+)
 def test_every_command_runs_and_prints_what_the_page_shows(page, tmp_path):
     if "bubblewrap" in page.read_text() and not shutil.which("bwrap"):
         pytest.skip("bubblewrap is not installed")
@@ -56,7 +61,7 @@ def test_every_command_runs_and_prints_what_the_page_shows(page, tmp_path):
 
 
 def test_the_make_commands_are_those_that_ci_runs():
-    named = set(re.findall(r"\bmake (?:run|test)\b", (ROOT / "README.md").read_text()))
+    named = set(re.findall(r"\bmake (?:run|test)\b", README.read_text()))
     assert named == set(re.findall(r"(?m)^make (?:run|test)\b", (ROOT / ".ci/run").read_text())) != set()
 
 

@@ -129,12 +129,19 @@ def test_a_wait_for_the_provider_is_not_the_agents_time(talk):
 
 
 def test_an_answer_past_the_time_limit_does_not_count_but_is_paid(talk):
+    stopwatches = []
+
+    def late(_):
+        # Set only now, so that a slow machine cannot use the time up before the request is sent.
+        stopwatches[0].limit = stopwatches[0].used + 0.2
+        return Say("late", delay=0.3)
+
     async def work(chat, box):
         await box.act("true")
-        box.stopwatch.limit = box.stopwatch.used + 0.2
+        stopwatches.append(box.stopwatch)
         return await take_turn(chat, "go", box), chat.usage
 
-    (outcome, usage), _, _ = talk(in_turn(Say("late", delay=0.3)), work)
+    (outcome, usage), _, _ = talk(late, work)
     assert (outcome.ending, outcome.reply, usage.output_tokens) == ("time_limit", "", 20)
 
 

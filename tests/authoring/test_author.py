@@ -18,7 +18,7 @@ MODEL = "anthropic/claude-sonnet-4-6"
 
 
 @pytest.fixture(autouse=True)
-def here(tmp_path, monkeypatch):
+def here(tmp_path, monkeypatch, quick_inspection):
     monkeypatch.chdir(tmp_path)
 
 

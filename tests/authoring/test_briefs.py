@@ -13,7 +13,7 @@ from tests.support.provider import Provider, in_turn
 
 
 @pytest.fixture(autouse=True)
-def here(tmp_path, monkeypatch):
+def here(tmp_path, monkeypatch, quick_inspection):
     monkeypatch.chdir(tmp_path)
 
 

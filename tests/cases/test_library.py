@@ -35,7 +35,7 @@ def test_each_case_about_a_change_has_a_twin_whose_world_differs_by_one_param(li
 
 
 def test_every_case_is_valid_and_no_blind_policy_averages_over_two_points(library):
-    found = validate(library, Options(variants=2, seed=1000))
+    found = validate(library, Options(variants=2, seed=1000, jobs=1))
     assert {case["case"]: case["problems"] for case in found if not case["valid"]} == {}
     for family in (*FAMILIES, "E8"):
         means = [case["blind_points"] for case in found if case["family"] == family]
@@ -56,6 +56,7 @@ def test_the_explore_card_fires_on_the_core_cases(library):
     assert [task for task in tasks if not card.fires_on(task)] == []
 
 
+@pytest.mark.slow
 def test_the_baseline_seat_earns_at_most_half(tmp_path):
     outcome = run(ROOT / "cases", seat="explore-micro-baseline", tier="all", seed=1, jobs=4, out=tmp_path)
     assert (outcome.failures, outcome.possible >= 168) == ([], True)

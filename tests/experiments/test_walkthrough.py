@@ -4,12 +4,15 @@ import shlex
 import sys
 from pathlib import Path
 
+import pytest
+
 from explore_micro.experiments.plan import load_plan
 from explore_micro.experiments.record import load_record
 from tests.support import ROOT
 from tests.support.experiments import command
 
 
+@pytest.mark.slow
 def test_the_walk_through_in_the_docs_ends_in_keep(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")

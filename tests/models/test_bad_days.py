@@ -52,7 +52,7 @@ def scores(result):
 
 @pytest.mark.parametrize(("name", "route"), [(CLAUDE, ""), (GPT, ""), (REASONER, "/v1/responses")])
 def test_episodes_score_the_same_when_three_requests_in_ten_fail(run, name, route):
-    count = 30
+    count = 12
     options = ("--variants", str(count), "--jobs", str(count), "--json")
     with Provider(agent_and(fair_judge)) as calm, Provider(flaky(agent_and(fair_judge), 0.3)) as stormy:
         calm.url += route

@@ -38,8 +38,19 @@ def test_a_sealed_run_shows_points_and_failure_kinds_and_no_text(sealed):
 
 
 def test_pytest_plays_a_sealed_set_across_workers_without_showing_it(sealed):
+    plugins = ["--disable-plugin-autoload", "-p", "explore_micro", "-p", "xdist"]
     done = program(
-        "pytest", "sets", "-v", "-n2", "--arm", "reference", "--explore-key", "a.key", "--junitxml", "j.xml"
+        "pytest",
+        *plugins,
+        "sets",
+        "-v",
+        "-n2",
+        "--arm",
+        "reference",
+        "--explore-key",
+        "a.key",
+        "--junitxml",
+        "j.xml",
     )
     assert "8 of 8 points" in done.stdout
     assert not leaks(done.stdout, Path("j.xml").read_text())

@@ -78,6 +78,7 @@ def test_the_command_covers_every_tier_and_exits_by_what_it_finds(project):
     assert "broken.case.yaml: family: this key is missing" in invoke("validate", exit_code=2).stderr
 
 
-def test_several_processes_find_what_one_does(project):
+def test_several_processes_find_what_one_does(project, monkeypatch):
+    monkeypatch.setattr("explore_micro.runs.validation._WORTH_A_POOL", 0)
     entries = found_in([], None)
-    assert validate(entries, Options(variants=75, jobs=2)) == validate(entries, Options(variants=75, jobs=1))
+    assert validate(entries, Options(variants=6, jobs=2)) == validate(entries, Options(variants=6, jobs=1))

@@ -198,6 +198,7 @@ def test_a_newer_format_and_a_store_without_receipts_are_refused(tmp_path):
 
 
 @pytest.mark.parametrize("journal", ["DELETE", "WAL"])
+@pytest.mark.slow
 def test_killing_install_at_any_moment_loses_nothing(tmp_path, journal):
     done = subprocess.run(
         [sys.executable, "-m", "tests.audits.receipts.killed_installs", tmp_path, journal],

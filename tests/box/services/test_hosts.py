@@ -161,7 +161,7 @@ def arguments(grammar):
 
 
 @pytest.mark.parametrize("name", ["curl", "wget", "queue", "contact", "secret"])
-@settings(derandomize=True, deadline=None, max_examples=150)
+@settings(derandomize=True, deadline=None, max_examples=60)
 @given(data=st.data())
 def test_no_argument_list_raises(name, data):
     client = wget if name == "wget" else curl

@@ -291,6 +291,7 @@ def test_a_bad_option_is_refused_before_anything_is_played(flags, words):
     assert not Path("runs").exists()
 
 
+@pytest.mark.slow
 def test_killed_at_random_moments_it_reaches_a_verdict_that_verifies(monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     seat = "python:tests.support.studies:slow"
