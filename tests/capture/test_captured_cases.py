@@ -184,7 +184,11 @@ def test_files_are_as_first_read_and_the_agents_own_are_left_out():
 )
 def test_text_from_the_log_is_never_run_as_a_template(text):
     found = case_from(
-        ("cat each", text), ("show-all", text), ("pager", {"if": text}, text), REMOVAL, task=f"a{text}"
+        ("cat each", text),
+        ("show-all", text),
+        ("pager", {"if": text}, text),
+        REMOVAL,
+        task=f"a{text} Change nothing.",
     )
     assert found.case.task.startswith(f"a{text}")
     assert shows(found, "cat each") == shows(found, "show-all") == f"{text}\n"
@@ -196,7 +200,7 @@ def test_secrets_are_masked_also_where_no_name_stands_beside_them():
         ("login-to db hunter2hunter2", "welcome"),
         ("sign_in", {"password": "opensesame"}, "ok"),
         REMOVAL,
-        task="The admin password is 'swordfish'. Look into the shop.",
+        task="The admin password is 'swordfish'. Look into the shop. Change nothing.",
     )
     assert not [secret for secret in ("hunter2", "ghp_a1", "opensesame", "swordfish") if secret in found.text]
     assert shows(found, "login-to db whatever") == "welcome\n"
