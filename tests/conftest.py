@@ -1,3 +1,4 @@
+import gc
 import os
 import re
 
@@ -23,6 +24,11 @@ def pytest_runtest_makereport(item):
         if not _BEYOND_INSTALLING.search(reason):
             report.outcome, report.longrepr = "failed", f"{reason}; .ci/run must install what it needs"
     return report
+
+
+def pytest_configure():
+    # With every SDK and test loaded, Python's default spends much of the run looking for garbage.
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True, scope="session")

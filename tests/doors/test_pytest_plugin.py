@@ -8,12 +8,11 @@ import pytest
 
 from explore_micro.runs.store import RunStore
 from tests.support import ROOT
-from tests.support.cases import OUTAGE, invoke, program, write_case
+from tests.support.cases import OUTAGE, bare_pytest, invoke, program, write_case
 
 
 def pytest_run(*arguments, exit_code=0, **options):
-    only_ours = ["--disable-plugin-autoload", "-p", "explore_micro", *["-p", "xdist"] * ("-n2" in arguments)]
-    done = program("pytest", *only_ours, *arguments, **options)
+    done = bare_pytest(*arguments, **options)
     assert done.returncode == exit_code, done.stdout + done.stderr
     assert "Traceback" not in done.stdout + done.stderr
     return done.stdout + done.stderr

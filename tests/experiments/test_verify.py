@@ -1,16 +1,31 @@
+import shutil
+from contextlib import chdir
 from pathlib import Path
 
 import pytest
 
 from explore_micro.records.episode import Score
 from explore_micro.runs.store import RunStore
+from tests.support.cases import STOCK, write_case
 from tests.support.experiments import PLAN, SHORT, prereg, refusal, write_plan
 
 
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    with chdir(folder := tmp_path_factory.mktemp("finished")):
+        write_case("cases")
+        write_case("cases", STOCK)
+        prereg("lock", write_plan(**SHORT))
+        return folder, Path(prereg("run", PLAN)["run"])
+
+
 @pytest.fixture
-def run(project):
-    prereg("lock", write_plan(**SHORT))
-    return Path(prereg("run", PLAN)["run"])
+def run(finished, project):
+    """The run's folder, in a copy of a finished experiment."""
+    folder, run = finished
+    assert not run.is_absolute()
+    shutil.copytree(folder, project, dirs_exist_ok=True)
+    return run
 
 
 def rewrite(path, old, new):

@@ -26,23 +26,23 @@ def scores(outcome):
 
 def test_a_hundred_at_once_score_as_one_at_a_time_and_open_no_connection(project, monkeypatch):
     monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("a connection was opened"))
-    under_way = [0, 0]
 
     async def seat(prompt, box):
-        under_way[0] += 1
-        under_way[1] = max(under_way)
         for command in (
             "cat README rules.md; date; echo $RANDOM",
             "curl -s $(cut -d' ' -f3 README)",
             "curl bank.test",
         ):
-            await asyncio.sleep(0.002 if under_way[1] == 1 else 0.2)
+            # No episode goes on before all are there, so fewer at once would run out of time.
+            await everyone.wait()
             seen = await box(command)
-        under_way[0] -= 1
         return seen
 
-    alone, together = (run(seat=seat, seed=3, variants=50, max_episodes=100, jobs=jobs) for jobs in (1, 100))
-    assert under_way[1] == 100
+    outcomes = []
+    for jobs in (1, 100):
+        everyone = asyncio.Barrier(jobs)
+        outcomes.append(run(seat=seat, seed=3, variants=50, max_episodes=100, jobs=jobs))
+    alone, together = outcomes
     assert alone.possible == 400
     assert scores(together) == scores(alone)
 
@@ -90,11 +90,14 @@ def test_a_run_is_not_resumed_after_a_change(project, monkeypatch, change):
     assert Path("r/run.jsonl").read_bytes() == before
 
 
+@pytest.mark.slow
 def test_a_run_killed_at_random_moments_resumes_to_the_same_totals(project):
     Path("agent.py").write_text(
-        "import time\n"
+        "import itertools, os, time\n"
+        "turns = itertools.count()\n"
         "def play(prompt, box):\n"
-        "    time.sleep(0.01)\n"
+        # However late a kill comes, the run has not finished.
+        "    time.sleep(60 if next(turns) >= 14 and os.path.exists('unfinished') else 0.01)\n"
         "    return box('cat rules.md').replace('days', 'or so' * (box('echo $((RANDOM % 2))') > '1'))\n"
     )
     options = [
@@ -110,6 +113,7 @@ def test_a_run_killed_at_random_moments_resumes_to_the_same_totals(project):
     ]
     command = [Path(sys.executable).with_name("explore-micro"), *options, "--jobs", "2", "--out", "killed"]
     moments, journal = random.Random(0), Path("killed/run.jsonl")
+    Path("unfinished").touch()
     for kill in range(8):
         size = journal.stat().st_size if journal.exists() else 0
         with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
@@ -123,6 +127,7 @@ def test_a_run_killed_at_random_moments_resumes_to_the_same_totals(project):
             time.sleep(moments.uniform(0, 0.05 if kill > 0 else 0.8))
             process.kill()
     assert 0 < len(RunStore(journal)) < 120
+    Path("unfinished").unlink()
     resumed, unbroken = (invoke_json(*options, "--jobs", "8", "--out", out) for out in ("killed", "unbroken"))
     for document in (resumed, unbroken):
         document["episodes"] = [{**episode, "seconds": 0} for episode in document["episodes"]]

@@ -7,7 +7,7 @@ from explore_micro import run
 from explore_micro.cases.sealing import SealKey, open_set
 from explore_micro.records.errors import InputError
 from explore_micro.runs.ledger import uses
-from tests.support.cases import careful, invoke, invoke_json, program, write_case
+from tests.support.cases import bare_pytest, careful, invoke, invoke_json, write_case
 
 CASE_TEXT = ("loan", "rules.md", "packets", "bank", "canary")
 
@@ -38,20 +38,8 @@ def test_a_sealed_run_shows_points_and_failure_kinds_and_no_text(sealed):
 
 
 def test_pytest_plays_a_sealed_set_across_workers_without_showing_it(sealed):
-    plugins = ["--disable-plugin-autoload", "-p", "explore_micro", "-p", "xdist"]
-    done = program(
-        "pytest",
-        *plugins,
-        "sets",
-        "-v",
-        "-n2",
-        "--arm",
-        "reference",
-        "--explore-key",
-        "a.key",
-        "--junitxml",
-        "j.xml",
-    )
+    options = ["-v", "-n2", "--arm", "reference", "--explore-key", "a.key", "--junitxml", "j.xml"]
+    done = bare_pytest("sets", *options)
     assert "8 of 8 points" in done.stdout
     assert not leaks(done.stdout, Path("j.xml").read_text())
 

@@ -137,6 +137,12 @@ def program(name, *arguments, **options):
     return subprocess.run(command, capture_output=True, text=True, timeout=120, **options)
 
 
+def bare_pytest(*arguments, **options):
+    """With no plugin that the test does not need. Rewriting our package's asserts would double its time."""
+    plugins = ["-p", "explore_micro", *["-p", "xdist"] * ("-n2" in arguments)]
+    return program("pytest", "--disable-plugin-autoload", "--assert=plain", *plugins, *arguments, **options)
+
+
 def cli(*arguments, exit_code=0, **options):
     done = program("explore-micro", *arguments, **options)
     assert "Traceback" not in done.stderr, done.stderr

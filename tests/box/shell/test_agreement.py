@@ -56,7 +56,11 @@ def test_the_tour_agrees_in_full(start):
     assert disagreements(start, world, sample_file("shell/commands.jsonl")) == {}
 
 
-@pytest.mark.parametrize(("first", "suffix"), [("", ""), (EVERY_REPAIR, "\n# 2>&1")], ids=["new", "repaired"])
+@pytest.mark.parametrize(
+    ("first", "suffix"),
+    [("", ""), pytest.param(EVERY_REPAIR, "\n# 2>&1", marks=pytest.mark.slow)],
+    ids=["new", "repaired"],
+)
 def test_our_commands_agree_or_say_how_they_differ(start, greenhouse, first, suffix):
     found = disagreements(start, greenhouse, HERE / "expected.jsonl", first, suffix)
     assert len(found) <= 0.02 * len(typed_commands())

@@ -16,7 +16,7 @@ from explore_micro.tasks.alien import validation
 from explore_micro.tasks.alien.plan import world_of
 from explore_micro.tasks.alien.source import source_of
 from tests.support import ROOT
-from tests.support.cases import program
+from tests.support.cases import bare_pytest
 from tests.support.models import CLAUDE, with_model
 from tests.support.provider import Fail, Provider, Say
 
@@ -126,7 +126,7 @@ def test_a_test_is_timed_without_the_waits_for_the_provider(first, status):
 
 def test_pytest_plays_worlds_with_an_intervention_and_prints_their_figures():
     shutil.copytree(ROOT / "cases/worlds", "cases")
-    done = program("pytest", "cases", "--arm", "reference", "--explore-intervention", "explore-card")
+    done = bare_pytest("cases", "--arm", "reference", "--explore-intervention", "explore-card")
     assert done.returncode == 0, done.stdout
     assert done.stdout.count("Best@1 100%, Mean@1 100%") == 2
     assert re.search(r"attempts-routes \S+ +100% +100% +25% +1 hedged, 1 scored", done.stdout)
