@@ -74,7 +74,7 @@ class Bench:
         with ScriptedServer(transcripts) as server:
             for episodes in (1, EPISODES):
                 note(f"{episodes} at a go, here and in Inspect")
-                pairs = [(self.ours(server, episodes), self.inspect(server, episodes)) for _ in range(2)]
+                pairs = [(self.ours(server, episodes), self.inspect(server, episodes)) for _ in range(3)]
                 yield [least(side) for side in zip(*pairs, strict=True)]
 
     def peer(self):
