@@ -212,7 +212,8 @@ def test_closing_an_episode_leaves_no_dead_step_in_the_history(show):
     # The browser gives the focus back at once, but tells the page of the closing only a frame later.
     page.wait_for_url(lambda url: "#" not in url)
     page.go_back()
-    assert page.url == "about:blank"
+    # `go_back` may return on the page's own late change of its history entry, so the address is awaited.
+    expect(page).to_have_url("about:blank")
 
 
 def test_an_unknown_address_says_so(show):
