@@ -1,4 +1,4 @@
-"""The speed targets, measured beside Inspect AI. docs/speed.md gives the method.
+"""The speed targets, measured beside Inspect AI. docs/figures.md gives the method.
 
 python -m benchmarks.speed.table [--json] [PART]...
 """

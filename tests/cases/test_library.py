@@ -34,9 +34,11 @@ def test_each_case_about_a_change_has_a_twin_whose_world_differs_by_one_param(li
         assert sum(draw != original["params"][name] for name, draw in twin["params"].items()) == 1
 
 
-def test_every_case_is_valid_and_no_blind_policy_averages_over_two_points(library):
+def test_every_case_is_valid_and_no_blind_policy_scores_well(library):
     found = validate(library, Options(variants=2, seed=1000, jobs=1))
     assert {case["case"]: case["problems"] for case in found if not case["valid"]} == {}
+    for policy in found[0]["blind_points"]:
+        assert mean(case["blind_points"][policy] for case in found) <= 1.5, policy
     for family in (*FAMILIES, "E8"):
         means = [case["blind_points"] for case in found if case["family"] == family]
         assert max(mean(each[policy] for each in means) for policy in means[0]) <= 2
