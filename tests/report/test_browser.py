@@ -196,6 +196,7 @@ def test_a_cell_that_shows_a_difference_opens_a_pair_that_differs(show):
     page = show()
     for label in ("a, evidence: 2/3", "b, evidence: 1/3"):
         page.get_by_label(label).click()
+        expect(page.get_by_role("dialog")).to_be_visible()
         expect(page.locator("option:checked")).to_have_text("seed 3: 4/4 | 1/4")
         page.keyboard.press("Escape")
         page.wait_for_url(lambda url: "#" not in url)

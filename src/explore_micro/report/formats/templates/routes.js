@@ -33,7 +33,11 @@ async function follow(arriving) {
   else openVariant(detail, address, index);
 }
 
-addEventListener("hashchange", () => follow(false));
+addEventListener("hashchange", (event) => {
+  // A quick click can change the address again before this event comes.
+  if (!new URL(event.newURL).hash) depth = 0;
+  if (new URL(event.newURL).hash === location.hash) follow(false);
+});
 main.addEventListener("click", (event) => (opener = event.target.closest("a")));
 dialog.addEventListener("close", () => {
   if (dialog.open || !missing.hidden) return;
