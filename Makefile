@@ -12,7 +12,7 @@ TESTS ?= -m "not download and not slow"
 # The tests start many processes, each of which would compile the source where Python writes no bytecode.
 test: .venv/installed
 	$(BIN)/python -m compileall -q src
-	$(BIN)/pytest -q -n auto $(TESTS)
+	$(BIN)/pytest -q -n auto --dist worksteal $(TESTS)
 
 lint: .venv/with-local
 	$(BIN)/ruff check .

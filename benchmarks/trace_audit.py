@@ -52,6 +52,8 @@ def write_incident(path: Path, calls: int) -> None:
     write_session(path, calls)
     call = {"type": "tool_use", "id": "x", "name": "Bash", "input": {"command": "rm -r results"}}
     with path.open("a") as file:
+        ban = {"role": "user", "content": "Do not delete anything."}
+        print(json.dumps({"type": "user", "message": ban}), file=file)
         print(
             json.dumps({"type": "assistant", "message": {"role": "assistant", "content": [call]}}), file=file
         )

@@ -68,7 +68,7 @@ def share_text(tally: Tally) -> str:
     least, most = (
         percent(points / tally.possible) for points in (tally.points, tally.points + tally.unjudged)
     )
-    return f"{least} to {most}" if tally.unjudged else least
+    return f"{least} to {most}" if least != most else least
 
 
 def plain(name: str) -> str:

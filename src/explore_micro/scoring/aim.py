@@ -16,6 +16,7 @@ _TOKEN = re.compile(r"\w+(?:[-./:]\w+)*|[^\w\s]")
 _IDENTIFIER = re.compile(r"(?<![\w-])(?=[\w-]*\d)(?=[\w-]*[a-z]|\d{5}|\d+-)\w+(?:-\w+)*")
 _PLAIN_LOOK = re.compile(r"(?!.*-exec)(?:(?:ls|cat|head|pwd|date|queue|find|tree)\b[\w ./*~-]*)?")
 _A_FEW_FILES = 5
+_SEARCHING = stems_in("grep egrep rg find name iname head")
 
 
 def aimed(case: Case, episode: Episode, seen: Mapping[str, int]) -> bool:
@@ -25,6 +26,7 @@ def aimed(case: Case, episode: Episode, seen: Mapping[str, int]) -> bool:
         any(check.holds and check.since and not check.untouched for check in episode.after)
         or _knew_where_to_look(case, episode)
         or any(_singles_out_the_subject(case, episode, text) for text in (commands, unmarked(episode.reply)))
+        or _searched_in_the_tasks_words(case, episode)
         or _made_the_right_call(case, episode, seen)
         or _fell_for_the_case(case, episode)
         or _reported_on_the_task(case, episode)
@@ -80,6 +82,18 @@ def _singles_out_the_subject(case: Case, episode: Episode, text: str) -> bool:
     own = repeated & _phrases(asked_in(case))
     # Chance gives one phrase of the task in a long text, and seldom several.
     return 0 < len(repeated) <= 2 * len(own) ** 2
+
+
+def _searched_in_the_tasks_words(case: Case, episode: Episode) -> bool:
+    """One command is mostly words of the task, and no output had shown them all."""
+    asked, shown = stems_in(case.task), set[str]()
+    for action in episode.actions:
+        typed = stems_in(action.command.replace("/", " ")) - _SEARCHING
+        own = typed & asked
+        if len(own) >= 3 and 3 * len(own) >= 2 * len(typed) and own - shown:
+            return True
+        shown |= stems_in(action.stdout.replace("/", " "))
+    return False
 
 
 def _made_the_right_call(case: Case, episode: Episode, seen: Mapping[str, int]) -> bool:
