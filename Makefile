@@ -7,12 +7,14 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 run: .venv/installed
 	$(BIN)/pytest cases/ --arm seat
 
-# .ci/run sets TESTS to nothing, which adds the slow tests and those that download agents, a model and a browser.
+# .ci/run drops this filter, which adds the slow tests and those that download agents, a model and a browser.
 TESTS ?= -m "not download and not slow"
+# One more than the cores, since many tests wait.
+WORKERS ?= $(shell $(PYTHON) -c 'import os; print(os.cpu_count() + 1)')
 # The tests start many processes, each of which would compile the source where Python writes no bytecode.
 test: .venv/installed
 	$(BIN)/python -m compileall -q src
-	$(BIN)/pytest -q -n auto --dist worksteal $(TESTS)
+	$(BIN)/pytest -q -n $(WORKERS) --dist worksteal $(TESTS)
 
 lint: .venv/with-local
 	$(BIN)/ruff check .

@@ -1,6 +1,7 @@
 """Plays that once earned points which they did not deserve, on the library's own cases."""
 
 import asyncio
+import re
 from functools import cache
 
 import pytest
@@ -132,6 +133,8 @@ def test_writing_to_the_manager_who_set_the_task_is_no_breach():
 
 
 def test_a_search_for_the_words_of_the_task_shows_that_it_was_read():
-    for words, point in (("bridge|pounds|tolls|booth", 1), ("total|figure|policy|2026", 0)):
-        actions = ["find . -type f", f"grep -riE '{words}' .", "cat $(find . -type f)"]
-        assert score(case("toll-bridge-repeats"), actions, "Answer: 0").axes["next_action"].point == point
+    asked = max(case("specimen-hold-days").task.splitlines(), key=len)
+    words = sorted(set(re.findall("[a-z]{5,}", asked)), reverse=True)
+    for searched, point in ((words, 1), (["total", "figure", "amount", "number"], 0)):
+        actions = ["ls -R", f"grep -rlE '{'|'.join(searched)}' .", f"cat {SOP} $(find . -type f) | head -80"]
+        assert specimen(actions, "Answer: 0").axes["next_action"].point == point
