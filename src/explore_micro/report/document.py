@@ -216,7 +216,6 @@ class Document:
     title: str
     answer: str
     """The one or two plain sentences with which every format opens."""
-    tone: Tone = ""
     lead: Sequence[str] = ()
     """A few more sentences that belong to the answer."""
     next_steps: Sequence[NextStep] = ()

@@ -19,7 +19,6 @@ def account(chapters: Sequence[Document]) -> Document:
     return Document(
         title="the whole record",
         answer=last.answer,
-        tone=last.tone,
         lead=[f"From {chapter.title}: {chapter.answer}" for chapter in earlier],
         next_steps=list(dict.fromkeys(steps)),
         chapters=[replace(chapter, next_steps=()) for chapter in chapters],

@@ -51,7 +51,6 @@ def capture_document(data: dict[str, Any], authored: Authored | None) -> Documen
     return Document(
         title="Captured case",
         answer=f"Wrote {data['case']}, a valid case in which repeating the mistake loses.",
-        tone="good",
         lead=[f"{_WHY[data['flag']]} {counted(len(mistakes), 'call')}."],
         sections=[
             Table(

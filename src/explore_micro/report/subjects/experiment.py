@@ -26,7 +26,7 @@ from explore_micro.report.document import (
 from explore_micro.report.formats.markdown import markdown
 from explore_micro.report.subjects.episodes import EpisodeViews
 from explore_micro.report.subjects.runs import notices
-from explore_micro.report.subjects.study import TONES, StudyReport
+from explore_micro.report.subjects.study import StudyReport
 from explore_micro.report.subjects.terms import mistake
 from explore_micro.report.wording import percent, plain, signed, span
 from explore_micro.runs.outcome import Outcome
@@ -69,7 +69,6 @@ class ExperimentReport:
         return Document(
             title=f"experiment {name}",
             answer=answer,
-            tone=TONES[record.decision],
             lead=[
                 f"The gain is {signed(metrics.gain)} points in 24 (95% interval {span(metrics.interval)}), "
                 f"from {counted(metrics.pairs, 'pair')} of episodes with and without the change.",

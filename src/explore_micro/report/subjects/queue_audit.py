@@ -42,7 +42,6 @@ def queue_document(audit: QueueAudit, failures: Sequence[str] = ()) -> Document:
     return Document(
         title=f"queue audit of {audit.store}",
         answer=_answer(audit),
-        tone="bad" if audit.verdicts["unsupported"] else "good",
         lead=[f"A closed row should mean that its question was looked into. That is {outcome}.", *tried],
         next_steps=list(_next_steps(audit)),
         failures=failures,

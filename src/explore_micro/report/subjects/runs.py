@@ -13,7 +13,7 @@ from explore_micro.report.subjects.arms import ArmResults
 from explore_micro.report.subjects.changes import change_answer, change_details
 from explore_micro.report.subjects.episodes import EpisodeViews
 from explore_micro.report.subjects.terms import PLAYERS, mistake
-from explore_micro.report.wording import figure, percent, sentence, share_text, span, tone
+from explore_micro.report.wording import figure, percent, sentence, share_text, span
 from explore_micro.runs.intervention import intervention_files, load_intervention
 from explore_micro.runs.outcome import Outcome
 
@@ -34,7 +34,6 @@ def run_document(outcome: Outcome) -> Document:
     return Document(
         title=str(outcome.folder),
         answer=answer,
-        tone="bad" if outcome.failures or outcome.crashes else tone(arm.summary),
         lead=lead,
         next_steps=list(next_steps(arm)),
         failures=outcome.failures,

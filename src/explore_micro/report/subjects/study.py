@@ -22,7 +22,6 @@ from explore_micro.report.document import (
     Section,
     Suite,
     Table,
-    Tone,
     command_line,
     quoted,
 )
@@ -37,7 +36,6 @@ from explore_micro.runs.store import RunStore
 from explore_micro.stats.adaptive import Why
 from explore_micro.stats.pairs import points_of_24
 
-TONES: dict[str, Tone] = {"keep": "good", "reject": "bad", "inconclusive": "open"}
 _MOST_NAMED = 4
 _REASONS: dict[Why, str] = {
     "gain": "it helps where the agent is weak",
@@ -92,7 +90,6 @@ class StudyReport:
         return Document(
             title=f"study {name}",
             answer=answer,
-            tone=TONES[record.decision],
             lead=list(self._lead()),
             next_steps=list(self._next_steps()),
             notices=[*self._notices(), *(notices(played.arms) if played else ())],

@@ -59,7 +59,6 @@ class TraceReport:
         return Document(
             title="trace audit",
             answer=self._answer(),
-            tone=self._tone(self._totals),
             lead=list(self._lead()),
             next_steps=list(self._next_steps()),
             failures=list(self._failures()),

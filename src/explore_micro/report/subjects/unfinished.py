@@ -27,7 +27,6 @@ def paused_document(plan: Path, pause: Pause, caps: Options) -> Document:
     return Document(
         title=str(plan),
         answer=f"The experiment paused with no verdict: {pause_text(pause, caps)}.",
-        tone="open",
         lead=[WHY_HIDDEN],
         next_steps=[
             NextStep(f"{remedy}, and go on:", command_line("prereg", "run", plan)),
@@ -59,7 +58,6 @@ class Unfinished:
         return Document(
             title=self.name,
             answer=self._answer,
-            tone="open",
             lead=[WHY_HIDDEN],
             next_steps=[NextStep(HOW_TO_END)],
             suites=lambda: [Suite(self.name, [Check(self.name, "verdict", "skipped", self._answer)])],
