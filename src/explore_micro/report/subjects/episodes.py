@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from explore_micro.io.text import counted, one_line
 from explore_micro.records.episode import Result, Usage
@@ -204,3 +204,13 @@ def _check(arm: ArmResults, result: Result) -> Check:
         properties=properties,
         seconds=result.episode.seconds,
     )
+
+
+def verdict_suites(
+    name: str, decision: str, pairs: int, gain: float | None, answer: str, played: EpisodeViews | None
+) -> Iterator[Suite]:
+    """Of a study or an experiment: its verdict, which fails unless it keeps, and then its episodes."""
+    figures = {"decision": decision, "pairs": pairs, "gain_in_24": gain}
+    ending: Literal["failure"] | None = None if decision == "keep" else "failure"
+    yield Suite(name, [Check(name, "verdict", ending, answer, answer, figures)])
+    yield from played.suites() if played else ()

@@ -11,7 +11,6 @@ from explore_micro.experiments.record import ExperimentRecord
 from explore_micro.experiments.study.record import StudyRecord
 from explore_micro.io.text import counted, in_dollars
 from explore_micro.report.document import (
-    Check,
     Curve,
     CurveChart,
     Document,
@@ -20,11 +19,10 @@ from explore_micro.report.document import (
     NextStep,
     PlottedInterval,
     Section,
-    Suite,
     Table,
 )
 from explore_micro.report.formats.markdown import markdown
-from explore_micro.report.subjects.episodes import EpisodeViews
+from explore_micro.report.subjects.episodes import EpisodeViews, verdict_suites
 from explore_micro.report.subjects.runs import notices
 from explore_micro.report.subjects.study import StudyReport
 from explore_micro.report.subjects.terms import mistake
@@ -63,9 +61,7 @@ class ExperimentReport:
             f"{record.reason}.{self._what_remains()}"
         )
         played = EpisodeViews([Outcome(self.store)]) if self.store else None
-        figures = {"decision": record.decision, "pairs": metrics.pairs, "gain_in_24": metrics.gain}
-        name, kept = record.experiment_id, record.decision == "keep"
-        verdict = Check(name, "verdict", None if kept else "failure", answer, answer, figures)
+        name = record.experiment_id
         return Document(
             title=f"experiment {name}",
             answer=answer,
@@ -78,7 +74,7 @@ class ExperimentReport:
             next_steps=[NextStep(record.followup)],
             notices=self._notices(played),
             sections=[*self._effects(), *(played.sections() if played else ()), self._facts()],
-            suites=lambda: [Suite(name, [verdict]), *(played.suites() if played else ())],
+            suites=lambda: verdict_suites(name, record.decision, metrics.pairs, metrics.gain, answer, played),
             details=played.details if played else tuple,
         )
 

@@ -12,7 +12,6 @@ from explore_micro.experiments.study.record import StudyRecord, StudyRow
 from explore_micro.io.text import counted
 from explore_micro.report.document import (
     Cell,
-    Check,
     Code,
     Document,
     Facts,
@@ -20,13 +19,12 @@ from explore_micro.report.document import (
     NextStep,
     PlottedInterval,
     Section,
-    Suite,
     Table,
     command_line,
     quoted,
 )
 from explore_micro.report.formats.terminal import terminal
-from explore_micro.report.subjects.episodes import EpisodeViews
+from explore_micro.report.subjects.episodes import EpisodeViews, verdict_suites
 from explore_micro.report.subjects.runs import notices
 from explore_micro.report.subjects.terms import mistake
 from explore_micro.report.subjects.unfinished import pause_text
@@ -84,9 +82,7 @@ class StudyReport:
         record, answer = self.record, self._answer()
         played = EpisodeViews([Outcome(self.store)]) if self.store else None
         episodes = [replace(each, page_only=True) for each in played.sections()] if played else []
-        figures = {"decision": record.decision, "pairs": record.pairs, "gain_in_24": record.gain}
-        name, kept = record.experiment_id, record.decision == "keep"
-        verdict = Check(name, "verdict", None if kept else "failure", answer, answer, figures)
+        name = record.experiment_id
         return Document(
             title=f"study {name}",
             answer=answer,
@@ -94,7 +90,7 @@ class StudyReport:
             next_steps=list(self._next_steps()),
             notices=[*self._notices(), *(notices(played.arms) if played else ())],
             sections=[*self._card(), self._facts(), *self._pairs(), *episodes],
-            suites=lambda: [Suite(name, [verdict]), *(played.suites() if played else ())],
+            suites=lambda: verdict_suites(name, record.decision, record.pairs, record.gain, answer, played),
             details=played.details if played else tuple,
         )
 
