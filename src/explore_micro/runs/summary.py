@@ -137,8 +137,8 @@ class Summary(Tally):
             self.root_points[root] += sum(
                 part.point is not None and part.point < 1 for part in score.axes.values()
             )
-            reason = _telling_reason(score)
-            self.examples.setdefault(root, Example(result.case, result.key, reason))
+            if root not in self.examples:
+                self.examples[root] = Example(result.case, result.key, _telling_reason(score))
         self.failures.update({part.failure: 1 for part in score.axes.values() if part.failure})
         self.doubts.update(part.reason for part in score.axes.values() if part.point is None)
         self.mechanical_closures += score.mechanical_closures
